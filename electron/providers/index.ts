@@ -1,0 +1,4 @@
+import type { ProviderLoaders } from './contract.ts'
+
+/** Each SDK is loaded on first use, so start-up pays for none of them. */
+export const providerLoaders: ProviderLoaders = {}

@@ -1,0 +1,3 @@
+import type { ProviderManifest } from './manifest.ts'
+
+export const manifests: readonly ProviderManifest[] = []
