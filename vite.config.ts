@@ -1,0 +1,20 @@
+import { join } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  root: join(import.meta.dirname, 'renderer'),
+  plugins: [react()],
+  logLevel: 'warn',
+  worker: { format: 'es' },
+  build: {
+    outDir: '../dist/renderer',
+    target: 'chrome146',
+    // The content security policy allows no data: fonts or scripts.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    // Monaco is one large chunk, loaded only when a message is opened.
+    chunkSizeWarningLimit: 5_000,
+  },
+})
