@@ -1,0 +1,5 @@
+/// <reference types="vite/client" />
+
+interface Window {
+  readonly queuelens: import('../shared/ipc/channels.ts').Bridge
+}

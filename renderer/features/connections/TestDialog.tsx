@@ -1,0 +1,61 @@
+import { type ReactNode, useState } from 'react'
+import type { ConnectionView } from '../../../shared/model/connection.ts'
+import { useRunning } from '../../lib/task.ts'
+import { useDraft } from '../../lib/use-draft.ts'
+import { Button } from '../../ui/Button.tsx'
+import { Dialog } from '../../ui/Dialog.tsx'
+import { Field, NumberField, TextField } from '../../ui/fields.tsx'
+import { DestinationInput } from '../destinations/DestinationInput.tsx'
+import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { currentSession } from '../workspace/store.ts'
+import { Steps, useSteps } from './Steps.tsx'
+
+export default function TestDialog({ connection }: { readonly connection: ConnectionView }): ReactNode {
+  const [destination, setDestination] = useState(
+    currentSession()?.place.destination ?? connection.defaultDestination ?? '',
+  )
+  const [webhook, changeWebhook] = useDraft<{ publicBaseUrl?: string; port?: number }>({})
+  const { task, steps, run } = useSteps()
+  const running = useRunning(task)
+
+  return (
+    <Dialog
+      title={`Test ${connection.name}`}
+      subtitle="A test changes nothing. A round trip sends one marked message, fails it once on purpose, and acknowledges it."
+      onSubmit={() => run('connections.test', { connection: connection.id, destination: destination || undefined })}
+      status={<TaskStatus task={task} doing="Testing" />}
+      buttons={
+        <>
+          <Button
+            disabled={running || !destination}
+            onClick={() => run('connections.roundTrip', { connection: connection.id, destination, ...webhook })}
+          >
+            Round trip
+          </Button>
+          <Button tone="primary" type="submit" disabled={running}>
+            Test
+          </Button>
+        </>
+      }
+    >
+      <Field label="Destination" help="Optional for a test; a round trip needs one, outside production.">
+        {(control) => (
+          <DestinationInput {...control} connection={connection.id} value={destination} onChange={setDestination} />
+        )}
+      </Field>
+      <details>
+        <summary>Webhook, for a topic's round trip</summary>
+        <div className="fields">
+          <TextField
+            label="Public base URL"
+            type="url"
+            value={webhook.publicBaseUrl ?? ''}
+            onChange={(url) => changeWebhook({ publicBaseUrl: url || undefined })}
+          />
+          <NumberField label="Local port" value={webhook.port} onChange={(port) => changeWebhook({ port })} />
+        </div>
+      </details>
+      <Steps steps={steps} />
+    </Dialog>
+  )
+}

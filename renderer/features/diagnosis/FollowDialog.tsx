@@ -1,0 +1,96 @@
+import { type ReactNode, useState } from 'react'
+import type { Place } from '../../../shared/commands/define.ts'
+import type { Sighting } from '../../../shared/commands/diagnosis.ts'
+import { formatLongTime, plural } from '../../lib/format.ts'
+import { useRunning, useTask } from '../../lib/task.ts'
+import { Badge } from '../../ui/Badge.tsx'
+import { Button } from '../../ui/Button.tsx'
+import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { TextField } from '../../ui/fields.tsx'
+import { ListEditor } from '../../ui/ListEditor.tsx'
+import { Notice } from '../../ui/Notice.tsx'
+import { PlaceLabel } from '../connections/PlaceLabel.tsx'
+import { useConnections } from '../connections/store.ts'
+import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { PlacePicker } from '../transfer/PlacePicker.tsx'
+import { openCapture } from '../workspace/store.ts'
+import './diagnosis.css'
+
+export default function FollowDialog(): ReactNode {
+  const [id, setId] = useState('')
+  const [places, setPlaces] = useState<Place[]>([])
+  const [found, setFound] = useState<{ sightings: Sighting[]; notes: string[] }>()
+  const connection = useConnections((state) => state.selectedId ?? state.connections[0]?.id ?? '')
+  const task = useTask()
+  const running = useRunning(task)
+
+  return (
+    <Dialog
+      wide
+      title="Follow an id"
+      subtitle="Looks through every message read so far, on any broker, and peeks at the places that you add."
+      onSubmit={async () => setFound(await task.run('diagnose.follow', { id, places }))}
+      status={<TaskStatus task={task} doing="Looking" />}
+      buttons={
+        <Button tone="primary" type="submit" disabled={running}>
+          Follow
+        </Button>
+      }
+    >
+      <TextField label="Business, correlation or message id" className="mono" required value={id} onChange={setId} />
+      <ListEditor
+        noun="place"
+        addLabel="Also peek at…"
+        items={places}
+        blank={{ connection, destination: '' }}
+        onChange={setPlaces}
+      >
+        {(place, change, number) => <PlacePicker label={`Place ${number}`} place={place} onChange={change} />}
+      </ListEditor>
+      {found && found.notes.length > 0 && <Notice points={found.notes} />}
+      {found?.sightings.length === 0 && (
+        <Notice title="It was not seen" points={['Add the queues that it may be in, dead-letter queues included.']} />
+      )}
+      {found && found.sightings.length > 0 && (
+        <ol className="timeline" aria-label="Timeline">
+          {found.sightings.map((sighting) => (
+            <SightingItem key={`${sighting.capture} ${sighting.row}`} sighting={sighting} />
+          ))}
+        </ol>
+      )}
+    </Dialog>
+  )
+}
+
+function SightingItem({ sighting }: { readonly sighting: Sighting }): ReactNode {
+  const { connection, destination, capture, row, id, sentAt, receiveCount, deadLetterReason, foundAt } = sighting
+
+  async function show(): Promise<void> {
+    closeDialog()
+    const shown = openCapture(
+      capture,
+      { connection, destination },
+      'A copy peeked while following an id',
+    ).store.getState().capture
+    // With no filter or order, a row's index is its number.
+    await shown?.setView({ where: '', onlyInvalid: false, between: undefined, sort: undefined })
+    shown?.selection.only({ index: row, row })
+  }
+
+  return (
+    <li className="row">
+      <div className="grow">
+        <strong className="numeric">{sentAt === undefined ? 'At an unknown time' : formatLongTime(sentAt)}</strong>
+        <p>
+          <PlaceLabel place={sighting} /> {deadLetterReason && <Badge tone="bad">{deadLetterReason}</Badge>}
+        </p>
+        <small>
+          {[id && `Message ${id}`, receiveCount !== undefined && plural(receiveCount, 'receive'), `found at ${foundAt}`]
+            .filter(Boolean)
+            .join(' · ')}
+        </small>
+      </div>
+      <Button onClick={show}>Show</Button>
+    </li>
+  )
+}

@@ -1,0 +1,169 @@
+// biome-ignore-all lint/a11y: a virtual grid is made of positioned divs, and the grid itself has the focus and the keys
+import { ArrowDown, ArrowUp } from 'lucide-react'
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useMemo } from 'react'
+import { useStore } from 'zustand'
+import type { View } from '../../../shared/commands/captures.ts'
+import type { Row } from '../../../shared/model/capture.ts'
+import { perform } from '../../lib/actions.ts'
+import { indexAfterKey, useVirtualRows } from '../../ui/use-virtual-rows.ts'
+import type { Capture } from './capture.ts'
+import { type Column, columnsFor, factsIn } from './columns.tsx'
+import type { CaptureProps } from './MessagesTab.tsx'
+import { isSelected } from './selection.ts'
+import { usePage } from './use-page.ts'
+
+interface MessageTableProps extends CaptureProps {
+  readonly following: boolean
+  readonly onFollow: (following: boolean) => void
+}
+
+const ROW_HEIGHT = 30
+/** Rows are read in steps of this many beyond the view, so that slow scrolling seldom waits for the core. */
+const READ_AHEAD = 40
+const NO_COLUMNS: readonly string[] = []
+
+export function MessageTable({ session, capture, following, onFollow }: MessageTableProps): ReactNode {
+  const id = useId()
+  const { selection } = capture
+  const { total, matched, version, view } = useStore(capture.store)
+  const { rows: selected, cursor } = useStore(selection.store)
+  const pinned = useStore(session.store, (state) => state.view?.preferences.columns ?? NO_COLUMNS)
+  const [page, loadPage] = usePage(capture)
+
+  // While following, the table ends at the last row that has been read, so no blank rows flash by.
+  const count = following ? Math.min(matched, page.offset + page.rows.length) : matched
+  const rows = useVirtualRows({
+    count,
+    rowHeight: ROW_HEIGHT,
+    headHeight: ROW_HEIGHT,
+    pinned: following,
+    onUserScroll: onFollow,
+  })
+
+  const wanted = rows.capacity + (following ? 8 : 3 * READ_AHEAD)
+  const offset = Math.max(0, following ? matched - wanted : (Math.floor(rows.first / READ_AHEAD) - 1) * READ_AHEAD)
+  useEffect(
+    () => loadPage({ offset, count: wanted, columns: pinned, version }),
+    [loadPage, offset, wanted, pinned, version],
+  )
+
+  // Opening the first message saves a click; it is not selected, so no key can act on it unasked.
+  useEffect(() => {
+    if (page.offset === 0 && page.rows[0]) selection.suggest(page.rows[0].row)
+  }, [selection, page])
+
+  const facts = factsIn(page.rows)
+  const magnitude = 10 ** (String(total).length - 1)
+  const columns = useMemo(() => columnsFor(pinned, facts, magnitude), [pinned, facts, magnitude])
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.target !== event.currentTarget) return
+    const index = indexAfterKey(event.key, selection.index, matched, rows.capacity - 2)
+    if (index !== undefined) {
+      onFollow(false)
+      rows.reveal(index)
+      void selection.moveTo(index, event.shiftKey)
+    } else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) void selection.all(matched)
+    else if (event.key === 'Escape') selection.clear()
+    else if (event.key === 'Delete') perform('delete')
+    else return
+    event.preventDefault()
+  }
+
+  function onRowClick(event: MouseEvent, index: number, row: number): void {
+    onFollow(false)
+    if (event.shiftKey) void selection.moveTo(index, true)
+    else if (event.ctrlKey || event.metaKey) selection.toggle({ index, row })
+    else selection.only({ index, row })
+  }
+
+  return (
+    <div
+      ref={rows.scroller}
+      className="scrolling message-table"
+      data-testid="message-scroller"
+      role="grid"
+      aria-label="Messages"
+      aria-multiselectable
+      aria-rowcount={matched + 1}
+      aria-activedescendant={cursor && rows.indexes.includes(cursor.index) ? `${id}-${cursor.index}` : undefined}
+      tabIndex={0}
+      style={
+        {
+          '--columns': columns
+            .map(({ width, share }) => (share ? `minmax(${width}px, ${share}fr)` : `${width}px`))
+            .join(' '),
+          '--least-width': `${columns.reduce((sum, column) => sum + column.width, 0)}px`,
+        } as object
+      }
+      onScroll={rows.onScroll}
+      onKeyDown={onKeyDown}
+    >
+      <Heading capture={capture} columns={columns} sort={view.sort} />
+      <div className="message-rows" role="rowgroup" style={{ height: rows.contentHeight }}>
+        {rows.indexes.map((index) => {
+          const row = page.rows[index - page.offset]
+          return (
+            <div
+              // Rows take turns in a fixed set of elements, which is cheaper than making new ones.
+              key={index % (rows.capacity + 8)}
+              id={`${id}-${index}`}
+              role="row"
+              aria-rowindex={index + 2}
+              aria-selected={isSelected(selected, row?.row)}
+              className={row && row.row === cursor?.row ? 'message-row cursor' : 'message-row'}
+              style={{ top: rows.topOf(index) }}
+              onClick={row && ((event) => onRowClick(event, index, row.row))}
+            >
+              <Cells columns={columns} row={row} />
+            </div>
+          )
+        })}
+      </div>
+    </div>
+  )
+}
+
+const Cells = memo(function Cells({ columns, row }: { columns: readonly Column[]; row?: Row }): ReactNode {
+  return columns.map(({ label, path, className, cell }) => (
+    <div key={path ?? label} role="gridcell" className={className}>
+      {row && cell(row)}
+    </div>
+  ))
+})
+
+const Heading = memo(function Heading(props: {
+  capture: Capture
+  columns: readonly Column[]
+  sort: View['sort']
+}): ReactNode {
+  const { capture, columns, sort } = props
+  // Ascending, then descending, then the order of arrival again.
+  const nextSort = (path: string) =>
+    sort?.path !== path ? { path, descending: false } : sort.descending ? undefined : { path, descending: true }
+
+  return (
+    <div className="message-heading" role="row" aria-rowindex={1}>
+      {columns.map(({ label, path, className }) => {
+        const sorted = sort && path === sort.path
+        return (
+          <div
+            key={path ?? label}
+            role="columnheader"
+            className={className}
+            aria-sort={sorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
+          >
+            {path ? (
+              <button type="button" title={`Sort by ${path}`} onClick={() => capture.setView({ sort: nextSort(path) })}>
+                <span className="clip">{label}</span>
+                {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
+              </button>
+            ) : (
+              label
+            )}
+          </div>
+        )
+      })}
+    </div>
+  )
+})

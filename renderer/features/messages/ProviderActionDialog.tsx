@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from 'react'
+import type { Place, Selection } from '../../../shared/commands/define.ts'
+import type { DestinationView } from '../../../shared/commands/destinations.ts'
+import { plural } from '../../lib/format.ts'
+import { useRunning, useTask } from '../../lib/task.ts'
+import { Button } from '../../ui/Button.tsx'
+import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { showToast } from '../../ui/Toasts.tsx'
+import { type FieldValues, ProtocolFields } from '../send/ProtocolFields.tsx'
+import { TaskStatus } from '../tasks/TaskStatus.tsx'
+
+interface ProviderActionDialogProps {
+  readonly place: Place
+  readonly action: DestinationView['actions'][number]
+  readonly selection: Selection
+  readonly count: number
+}
+
+/** Something that only this broker can do to a message, such as retrying a job. */
+export function ProviderActionDialog({ place, action, selection, count }: ProviderActionDialogProps): ReactNode {
+  const [values, setValues] = useState<FieldValues>({})
+  const task = useTask()
+  const running = useRunning(task)
+
+  async function act(): Promise<void> {
+    const result = await task.run('messages.act', { ...place, selection, action: action.name, values })
+    if (!result) return
+    closeDialog()
+    showToast({
+      tone: result.failures.length > 0 ? 'bad' : 'good',
+      title: `${action.label}: done for ${result.done} of ${plural(count, 'message')}`,
+      points: result.failures,
+    })
+  }
+
+  return (
+    <Dialog
+      title={action.label}
+      subtitle={`${plural(count, 'message')} in ${place.destination}`}
+      busy={running}
+      onSubmit={act}
+      status={<TaskStatus task={task} doing="Working" />}
+      buttons={
+        <Button tone={action.effect === 'destroy' ? 'danger' : 'primary'} type="submit" disabled={running}>
+          {action.label}
+        </Button>
+      }
+    >
+      {action.fields.length > 0 && (
+        <div className="fields">
+          <ProtocolFields fields={action.fields} values={values} onChange={setValues} />
+        </div>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,112 @@
+import type { ReactNode } from 'react'
+import type { Row, RowFlag } from '../../../shared/model/capture.ts'
+import { formatCount, formatSize, formatTime, localZone } from '../../lib/format.ts'
+import { Badge, type Tone } from '../../ui/Badge.tsx'
+import { Private } from '../../ui/Private.tsx'
+import { LeaseBadge } from './LeaseBadge.tsx'
+
+export interface Column {
+  readonly label: string
+  readonly width: number
+  /** Its share of any room to spare. */
+  readonly share?: number
+  /** What it sorts by. */
+  readonly path?: string
+  readonly className?: string
+  cell(row: Row): ReactNode
+}
+
+const flags: Record<RowFlag, readonly [label: string, tone: Tone, meaning: string]> = {
+  invalid: ['invalid', 'bad', 'It does not satisfy the schema'],
+  redelivered: ['redelivered', 'warning', 'The broker has delivered it before'],
+  repeat: ['repeat', 'warning', 'An earlier row has the same message id'],
+  binary: ['binary', 'neutral', 'The body is not text'],
+  unreadable: ['unreadable', 'bad', 'This protocol cannot read the whole body'],
+  'died-again': ['died again', 'bad', 'It is back among the dead letters after a redrive'],
+  removed: ['removed', 'neutral', 'It was deleted or moved after this peek'],
+}
+
+function Summary({ row }: { readonly row: Row }): ReactNode {
+  return (
+    <>
+      {row.lease && <LeaseBadge lease={row.lease} />}
+      {row.flags.map((flag) => (
+        <Badge key={flag} tone={flags[flag][1]} title={flags[flag][2]}>
+          {flags[flag][0]}
+        </Badge>
+      ))}
+      {row.size ? (
+        <code className="clip">
+          <Private>{row.preview}</Private>
+        </code>
+      ) : (
+        <em className="muted">{row.size === null ? 'no body' : 'empty body'}</em>
+      )}
+    </>
+  )
+}
+
+/** The optional facts that these rows have. Brokers differ, and an empty column is only in the way. */
+export function factsIn(rows: readonly Row[]): string {
+  const facts = ['sentAt', 'receiveCount', 'source', 'position'] as const
+  return facts.filter((fact) => rows.some((row) => row[fact] !== undefined)).join()
+}
+
+export function columnsFor(pinned: readonly string[], facts: string, total: number): Column[] {
+  const columns: (Column | false)[] = [
+    {
+      label: '#',
+      width: formatCount(total).length * 8 + 24,
+      className: 'number muted',
+      cell: ({ row }) => formatCount(row + 1),
+    },
+    facts.includes('source') && {
+      label: 'Source',
+      width: 120,
+      share: 1,
+      cell: ({ source }) => <span className="clip">{source}</span>,
+    },
+    { label: 'Body', width: 190, share: 3, cell: (row) => <Summary row={row} /> },
+    ...pinned.map(
+      (path, index): Column => ({
+        label: path.replace(/^json\./, ''),
+        path,
+        width: 104,
+        share: 1,
+        cell: ({ cells }) => (
+          <code className="clip">
+            {typeof cells[index] === 'string' ? <Private>{cells[index]}</Private> : <span className="muted">–</span>}
+          </code>
+        ),
+      }),
+    ),
+    facts.includes('position') && {
+      label: 'Position',
+      path: 'position',
+      width: 96,
+      cell: ({ position }) => <span className="clip">{position}</span>,
+    },
+    facts.includes('sentAt') && {
+      label: `Sent (${localZone})`,
+      path: 'sentAt',
+      width: 172,
+      className: 'muted',
+      cell: ({ sentAt }) => sentAt !== undefined && formatTime(sentAt),
+    },
+    facts.includes('receiveCount') && {
+      label: 'Receives',
+      path: 'receiveCount',
+      width: 72,
+      className: 'number',
+      cell: (row) => row.receiveCount,
+    },
+    {
+      label: 'Size',
+      path: 'size',
+      width: 70,
+      className: 'number muted',
+      cell: ({ size }) => (size === null ? '–' : formatSize(size)),
+    },
+  ]
+  return columns.filter((column) => column !== false)
+}

@@ -1,0 +1,110 @@
+import { createStore, type StoreApi } from 'zustand'
+import type { Place } from '../../../shared/commands/define.ts'
+import type { Progress } from '../../../shared/commands/events.ts'
+import type { CommandInput } from '../../../shared/commands/index.ts'
+import type { ReadSummary } from '../../../shared/commands/messages.ts'
+import type { Tick } from '../../../shared/commands/watches.ts'
+import type { Gap } from '../../../shared/model/message.ts'
+import type { SubscriptionState, WebhookRequest } from '../../../shared/model/webhook.ts'
+import { run } from '../../lib/bridge.ts'
+import { Task } from '../../lib/task.ts'
+import { orToast } from '../../ui/Toasts.tsx'
+import { Capture } from './capture.ts'
+
+export type ReadCommand = 'messages.peek' | 'messages.receive' | 'messages.tail' | 'watches.run' | 'webhook.listen'
+export type ReadOptions<Name extends ReadCommand> = Omit<CommandInput<Name>, keyof Place | 'capture'>
+
+/** What the last read reported. The lists have the newest first. */
+export interface ReadLog {
+  readonly command?: ReadCommand
+  readonly summary?: ReadSummary
+  readonly listening?: { readonly url?: string }
+  readonly subscription?: SubscriptionState
+  readonly notes: readonly string[]
+  readonly gaps: readonly Gap[]
+  readonly ticks: readonly Tick[]
+  readonly requests: readonly WebhookRequest[]
+}
+
+const EMPTY_LOG: ReadLog = { notes: [], gaps: [], ticks: [], requests: [] }
+const KEPT_ENTRIES = 500
+
+type Table = Pick<StoreApi<{ readonly capture?: Capture }>, 'getState'> & {
+  setState(state: { capture: Capture }): void
+}
+
+/** Fills a destination's table, by one read at a time. */
+export class Reader {
+  readonly task = new Task()
+  readonly log = createStore<ReadLog>(() => EMPTY_LOG)
+  readonly #place: Place
+  readonly #table: Table
+  #filledBy?: ReadCommand
+  #last: Promise<void> = Promise.resolve()
+
+  constructor(place: Place, table: Table) {
+    this.#place = place
+    this.#table = table
+  }
+
+  /** Stops any read that is going on, and starts this one. */
+  read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>): Promise<void> {
+    this.task.cancel()
+    this.#last = this.#last.then(() => this.#read(command, options))
+    return this.#last
+  }
+
+  async #read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>): Promise<void> {
+    const shown = this.#table.getState().capture
+    // Held messages must stay in view, and a second delivery is best seen below the first.
+    const appends = shown?.holdsMessages() || (command === this.#filledBy && command !== 'messages.peek')
+    const capture = appends ? shown : await this.#newCapture(shown)
+    if (!capture) return
+
+    // The old rows stay until the read delivers: they may have been costly, and the user may yet decline.
+    const adopt = () => {
+      this.#filledBy = command
+      if (this.#table.getState().capture === capture) return
+      this.#table.setState({ capture })
+      shown?.close()
+    }
+    const stopWatching = capture.store.subscribe(({ total }) => total > 0 && adopt())
+
+    this.log.setState({ ...EMPTY_LOG, command }, true)
+    const input = { ...options, ...this.#place, capture: capture.id } as CommandInput<Name>
+    const summary: ReadSummary | undefined = await this.task.run(command, input, (progress) => {
+      if (progress.type === 'listening') adopt()
+      this.log.setState((log) => afterProgress(log, progress))
+    })
+    stopWatching()
+
+    if (summary) adopt()
+    else if (this.#table.getState().capture !== capture) capture.close()
+    this.log.setState(({ notes }) => ({ summary, listening: undefined, notes: [...notes, ...(summary?.notes ?? [])] }))
+  }
+
+  async #newCapture(shown: Capture | undefined): Promise<Capture | undefined> {
+    const opened = await orToast(run('captures.open', this.#place))
+    return opened && new Capture(opened.capture, shown && { ...shown.store.getState().view, between: undefined })
+  }
+}
+
+function afterProgress(log: ReadLog, progress: Progress): Partial<ReadLog> {
+  const prepend = <Entry>(entry: Entry, list: readonly Entry[]) => [entry, ...list].slice(0, KEPT_ENTRIES)
+  switch (progress.type) {
+    case 'note':
+      return { notes: prepend(progress.text, log.notes) }
+    case 'gap':
+      return { gaps: prepend(progress.gap, log.gaps) }
+    case 'tick':
+      return { ticks: prepend(progress.tick, log.ticks) }
+    case 'request':
+      return { requests: prepend(progress.request, log.requests) }
+    case 'listening':
+      return { listening: { url: progress.url } }
+    case 'subscription':
+      return { subscription: progress.state }
+    default:
+      return log
+  }
+}

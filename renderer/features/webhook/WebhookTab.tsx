@@ -1,0 +1,86 @@
+import { Play, Square } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
+import { useDraft } from '../../lib/use-draft.ts'
+import { Button } from '../../ui/Button.tsx'
+import { Checkbox, NumberField, TextField } from '../../ui/fields.tsx'
+import type { ReadOptions } from '../messages/reader.ts'
+import type { Session } from '../workspace/session.ts'
+import { RequestLog } from './RequestLog.tsx'
+
+export function WebhookTab({ session }: { readonly session: Session }): ReactNode {
+  const { reader, place } = session
+  const [options, change] = useDraft<ReadOptions<'webhook.listen'>>({
+    host: '127.0.0.1',
+    status: 200,
+    unsubscribeOnStop: true,
+  })
+  const url = useStore(reader.log, (log) => (log.command === 'webhook.listen' ? log.listening?.url : undefined))
+
+  function answerWith(status: number | undefined): void {
+    change({ status })
+    if (url && status && status >= 200 && status < 600) void session.work.run('webhook.control', { ...place, status })
+  }
+
+  return (
+    <div className="form-and-log">
+      <form
+        className="column"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!url) void reader.read('webhook.listen', options)
+        }}
+      >
+        <div className="scrolling page">
+          <fieldset className="stack" disabled={Boolean(url)}>
+            <div className="fields two">
+              <TextField label="Listen on" required value={options.host ?? ''} onChange={(host) => change({ host })} />
+              <NumberField
+                label="Port"
+                placeholder="The usual one"
+                min={0}
+                max={65_535}
+                value={options.port}
+                onChange={(port) => change({ port })}
+              />
+            </div>
+            <TextField
+              label="Public base URL"
+              type="url"
+              placeholder="https://tunnel.example.com"
+              help="Where the broker can reach this computer, such as a tunnel."
+              value={options.publicBaseUrl ?? ''}
+              onChange={(text) => change({ publicBaseUrl: text || undefined })}
+            />
+            <Checkbox
+              label="Unsubscribe on stop"
+              value={options.unsubscribeOnStop ?? false}
+              onChange={(unsubscribeOnStop) => change({ unsubscribeOnStop })}
+            />
+          </fieldset>
+          <NumberField
+            label="Answer with status"
+            required
+            min={200}
+            max={599}
+            help="Try 500 to see the broker's retries. It applies at once."
+            value={options.status}
+            onChange={answerWith}
+          />
+        </div>
+        <div className="form-foot">
+          {url ? (
+            <Button key="stop" icon={Square} onClick={reader.task.cancel}>
+              Stop listening
+            </Button>
+          ) : (
+            <Button key="start" tone="primary" icon={Play} type="submit">
+              Start listening
+            </Button>
+          )}
+        </div>
+      </form>
+      <RequestLog session={session} url={url} />
+    </div>
+  )
+}

@@ -1,0 +1,41 @@
+import { EyeOff } from 'lucide-react'
+import { lazy, type ReactNode, Suspense } from 'react'
+import { togglePrivacy, useContentHidden } from '../../lib/privacy.ts'
+import { Button } from '../Button.tsx'
+import { Empty, Loading } from '../Empty.tsx'
+import type { DiffProps } from './MonacoDiff.tsx'
+import type { EditorProps } from './MonacoEditor.tsx'
+
+const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'))
+const MonacoDiff = lazy(() => import('./MonacoDiff.tsx'))
+
+export function Editor(props: EditorProps): ReactNode {
+  return (
+    <Frame label={props.label}>
+      <MonacoEditor {...props} />
+    </Frame>
+  )
+}
+
+export function Diff(props: DiffProps): ReactNode {
+  return (
+    <Frame label={props.label}>
+      <MonacoDiff {...props} />
+    </Frame>
+  )
+}
+
+function Frame({ label, children }: { readonly label: string; readonly children: ReactNode }): ReactNode {
+  const hidden = useContentHidden()
+  return (
+    <figure className="editor" aria-label={label}>
+      {hidden ? (
+        <Empty icon={EyeOff} title="Content is hidden" action={<Button onClick={togglePrivacy}>Show content</Button>}>
+          The privacy switch is on.
+        </Empty>
+      ) : (
+        <Suspense fallback={<Loading>Opening the editor…</Loading>}>{children}</Suspense>
+      )}
+    </figure>
+  )
+}

@@ -1,0 +1,38 @@
+import { editor } from 'monaco-editor/editor'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { createModel, editorOptions } from './monaco.ts'
+
+export interface DiffProps {
+  readonly label: string
+  readonly before: string
+  readonly after: string
+}
+
+export default function MonacoDiff({ label, before, after }: DiffProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null)
+
+  useEffect(() => {
+    if (!host.current) return
+    const view = editor.createDiffEditor(host.current, {
+      ...editorOptions,
+      readOnly: true,
+      ignoreTrimWhitespace: false,
+      renderOverviewRuler: false,
+      renderGutterMenu: false,
+      renderMarginRevertIcon: false,
+      useInlineViewWhenSpaceIsLimited: false,
+    })
+    const models = { original: createModel(before, 'json'), modified: createModel(after, 'json') }
+    view.setModel(models)
+    view.getOriginalEditor().updateOptions({ ariaLabel: `${label}, before` })
+    view.getModifiedEditor().updateOptions({ ariaLabel: `${label}, after` })
+    return () => {
+      view.setModel(null)
+      view.dispose()
+      models.original.dispose()
+      models.modified.dispose()
+    }
+  }, [label, before, after])
+
+  return <div ref={host} className="editor-host" />
+}
