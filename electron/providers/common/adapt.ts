@@ -1,0 +1,57 @@
+import { Failure } from '../../../shared/model/errors.ts'
+import type { TypedHeader } from '../../../shared/model/headers.ts'
+import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
+import type { ProviderManifest } from '../../../shared/providers/manifest.ts'
+import type { Adapted } from '../contract.ts'
+import { failed } from './results.ts'
+
+/** Runs a provider's adaptation, which names each loss as it goes and throws for what cannot be carried at all. */
+export function adaptWith(message: Message, build: (losses: string[]) => Outgoing): Adapted {
+  try {
+    if (message.unreadable) {
+      throw new Failure('unsupported', message.unreadable, "Move it with the broker's own tools.")
+    }
+    const losses: string[] = []
+    return { ok: true, outgoing: build(losses), losses }
+  } catch (error) {
+    return failed(error)
+  }
+}
+
+/** These describe the first send, and would delay, expire or swallow a copy. */
+const SPENT: Readonly<Record<string, string>> = {
+  [PROPERTY.ttlMs]: 'The expiry is dropped, so the copy does not expire.',
+  [PROPERTY.delaySeconds]: 'The delay is dropped.',
+}
+
+/** The parts of a message, other than body and headers, that the target has a place for. */
+export function carriedParts(
+  message: Message,
+  target: ProviderManifest,
+  losses: string[],
+): Pick<Outgoing, 'key' | 'correlationId' | 'groupId'> & { properties: TypedHeader[] } {
+  const carried = <Part extends 'key' | 'correlationId' | 'groupId'>(part: Part): Message[Part] | undefined => {
+    if (message[part] === undefined || target.sendParts.includes(part)) return message[part]
+    losses.push(`The ${part} is dropped: ${target.label} has none.`)
+    return undefined
+  }
+  const properties = message.properties.filter(({ name }) => {
+    if (name === PROPERTY.deduplicationId) return false
+    const known = target.sendFields.some((field) => field.name === name)
+    if (Object.hasOwn(SPENT, name)) losses.push(String(SPENT[name]))
+    else if (known) return true
+    // A target without the flag stores every message.
+    else if (name !== PROPERTY.persistent) losses.push(`The ${name} property is dropped: ${target.label} has none.`)
+    return false
+  })
+  return { properties, key: carried('key'), correlationId: carried('correlationId'), groupId: carried('groupId') }
+}
+
+export function requireBody(body: Uint8Array | null, target: ProviderManifest): Uint8Array {
+  if (body) return body
+  throw new Failure(
+    'unsupported',
+    `${target.label} cannot carry a message that has no body, which differs from an empty one.`,
+    'Choose a target that has tombstones, or export the message to a file.',
+  )
+}
