@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { root } from './processes.ts'
 import { ensureDebianPackages, TEST_DESKTOP } from './setup/debian.ts'
@@ -44,7 +45,8 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
 
   async package(args) {
     ensureKeytar()
-    ensureElectron()
+    // Chunks of earlier builds must not be shipped.
+    rmSync(join(root, 'dist'), { recursive: true, force: true })
     await (await builder()).buildAll()
     return handOver(process.execPath, ['scripts/package.ts', ...args])
   },

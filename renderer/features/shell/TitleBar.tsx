@@ -21,6 +21,7 @@ export function TitleBar(): ReactNode {
       )}
       <strong className="clip">{connection?.name ?? 'Queuelens'}</strong>
       {connection && <span className="environment">{connection.environment}</span>}
+      {connection?.settings.skipTlsVerification && <span className="environment">TLS not verified</span>}
       {connection?.readOnly && <ReadOnlySwitch connection={connection} />}
       <span className="grow" />
       <Button tone="quiet" icon={Search} className="palette-button" onClick={() => perform('palette')}>
