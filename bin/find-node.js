@@ -20,10 +20,7 @@ export function findNode(isNewEnough) {
 
 /** @returns {Generator<Candidate>} the cheapest first, so that nothing is downloaded while another will do */
 function* candidates() {
-  for (const folder of (process.env.PATH ?? '').split(delimiter).filter(Boolean)) {
-    const path = join(folder, nodeName)
-    if (path !== process.execPath) yield { path }
-  }
+  for (const folder of (process.env.PATH ?? '').split(delimiter).filter(Boolean)) yield { path: join(folder, nodeName) }
 
   const prefix = join(cacheFolder, 'queuelens', 'node-24')
   const cached = { path: join(prefix, windows ? '' : 'bin', nodeName) }
