@@ -20,3 +20,36 @@ export async function unless<T>(codes: readonly Problem['code'][], read: Promise
     throw error
   }
 }
+
+/** One result for each item, in order: a refusal where `accept` throws, and else what `run` gives for it. */
+export async function eachAccepted<Item, Accepted>(
+  items: readonly Item[],
+  accept: (item: Item) => Accepted,
+  run: (accepted: readonly Accepted[]) => Promise<readonly ItemResult[]>,
+): Promise<ItemResult[]> {
+  const accepted: Accepted[] = []
+  const refusals = items.map((item) => {
+    try {
+      accepted.push(accept(item))
+      return undefined
+    } catch (error) {
+      return failed(error)
+    }
+  })
+  const results = (accepted.length > 0 ? await run(accepted) : []).values()
+  return refusals.map((refusal) => refusal ?? (results.next().value as ItemResult))
+}
+
+/** The same, for items that are settled by their owners, such as the channels that received them. */
+export async function byOwner<Item, Owner>(
+  items: readonly Item[],
+  ownerOf: (item: Item) => Owner,
+  run: (owner: Owner, items: readonly Item[]) => Promise<readonly ItemResult[]>,
+): Promise<ItemResult[]> {
+  const groups = [...Map.groupBy(items, ownerOf)]
+  const settled = await Promise.all(
+    groups.map(async ([owner, members]) => [owner, (await run(owner, members)).values()] as const),
+  )
+  const results = new Map(settled)
+  return items.map((item) => results.get(ownerOf(item))?.next().value as ItemResult)
+}

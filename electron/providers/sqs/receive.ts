@@ -3,7 +3,7 @@ import type { Risk } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import { nameInArn } from '../common/aws/arn.ts'
 import { inBatches } from '../common/aws/batches.ts'
-import { failed, unless, voidLease } from '../common/results.ts'
+import { eachAccepted, failed, unless, voidLease } from '../common/results.ts'
 import { invalid } from '../common/send-fields.ts'
 import type { Delivery, ItemResult, Receive } from '../contract.ts'
 import { MAX_VISIBILITY_SECONDS, SqsDelivery } from './delivery.ts'
@@ -16,17 +16,14 @@ type Operation = (deliveries: readonly SqsDelivery[]) => Promise<ItemResult[]>
 const SQS_DEFAULT_VISIBILITY_SECONDS = 30
 
 /** Runs the operation on the deliveries whose handles are still good, and refuses the others. */
-async function whileValid(deliveries: readonly Delivery[], operation: Operation): Promise<ItemResult[]> {
-  const valid: SqsDelivery[] = []
-  const refusals = deliveries.map((delivery) => {
-    if (!(delivery instanceof SqsDelivery)) return failed(voidLease('This message was not received from SQS.'))
+function whileValid(deliveries: readonly Delivery[], operation: Operation): Promise<ItemResult[]> {
+  const accept = (delivery: Delivery): SqsDelivery => {
+    if (!(delivery instanceof SqsDelivery)) throw voidLease('This message was not received from SQS.')
     const reason = delivery.staleness()
-    if (reason) return failed(voidLease(reason))
-    valid.push(delivery)
-    return undefined
-  })
-  const results = (await operation(valid)).values()
-  return refusals.map((refusal) => refusal ?? (results.next().value as ItemResult))
+    if (reason) throw voidLease(reason)
+    return delivery
+  }
+  return eachAccepted(deliveries, accept, operation)
 }
 
 function remove({ sqs, url }: Queue, deliveries: readonly SqsDelivery[]): Promise<ItemResult[]> {

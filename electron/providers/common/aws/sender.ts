@@ -1,7 +1,7 @@
 import { Failure } from '../../../../shared/model/errors.ts'
 import type { Outgoing } from '../../../../shared/model/message.ts'
 import type { ItemResult } from '../../contract.ts'
-import { failed } from '../results.ts'
+import { eachAccepted, failed } from '../results.ts'
 import { type BatchCall, inBatches } from './batches.ts'
 
 const HELD_BACK = new Failure(
@@ -56,18 +56,11 @@ export class BatchSender<Entry> {
     }
   }
 
-  async #sendTogether(batch: readonly Outgoing[], signal: AbortSignal): Promise<ItemResult[]> {
-    const entries: Entry[] = []
-    const refusals = batch.map((outgoing) => {
-      try {
-        signal.throwIfAborted()
-        entries.push(this.#toEntry(outgoing))
-        return undefined
-      } catch (error) {
-        return failed(error)
-      }
-    })
-    const sent = (await inBatches(entries, this.#call)).values()
-    return refusals.map((refusal) => refusal ?? (sent.next().value as ItemResult))
+  #sendTogether(batch: readonly Outgoing[], signal: AbortSignal): Promise<ItemResult[]> {
+    const accept = (outgoing: Outgoing): Entry => {
+      signal.throwIfAborted()
+      return this.#toEntry(outgoing)
+    }
+    return eachAccepted(batch, accept, (entries) => inBatches(entries, this.#call))
   }
 }
