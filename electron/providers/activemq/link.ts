@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto'
+import type { Socket } from 'node:net'
+import type { Failure } from '../../../shared/model/errors.ts'
+import { linkLost, noAnswer } from '../common/network-errors.ts'
+import { dial } from '../common/socket.ts'
+import { ANSWER_TIMEOUT_MS, CONNECT_TIMEOUT_MS, withDeadline } from '../common/time.ts'
+import type { Config } from './config.ts'
+import { brokerFailure, notStomp, transportFailure, wrongPortFailure } from './errors.ts'
+import {
+  createClient,
+  hardenParser,
+  headersOf,
+  type IncomingFrame,
+  type StompHeaders,
+  type StompitClient,
+} from './stompit-client.ts'
+
+export interface Frame {
+  readonly headers: ReadonlyMap<string, string>
+  readonly body: Buffer
+}
+
+const HEARTBEATS = '15000,15000'
+const CLOSE_TIMEOUT_MS = 3_000
+
+/** One STOMP connection. An ERROR frame ends it and frees all that it holds, so each read has one of its own. */
+export class Link {
+  /** Set once the connection has ended. */
+  failure: Failure | undefined
+  readonly #config: Config
+  readonly #socket: Socket
+  readonly #client: StompitClient
+  readonly #subscribers = new Map<string | undefined, (frame: Frame) => void>()
+  readonly #failureListeners = new Set<(failure: Failure) => void>()
+  #lastSubscription = 0
+
+  static async open(config: Config, signal: AbortSignal): Promise<Link> {
+    const link = new Link(config, await dial(config.address, config.tls, signal))
+    try {
+      await withDeadline(link.#signIn(), CONNECT_TIMEOUT_MS, () => notStomp(config.where))
+      return link
+    } catch (error) {
+      link.#fail(linkLost(config.where))
+      throw error
+    }
+  }
+
+  private constructor(config: Config, socket: Socket) {
+    this.#config = config
+    this.#socket = socket
+    socket.once('data', (greeting: Buffer) => {
+      const failure = wrongPortFailure(greeting, config.where)
+      if (failure) this.#fail(failure)
+    })
+    this.#client = createClient(socket)
+    this.#client.on('error', (error) => this.#fail(transportFailure(error, config.where)))
+  }
+
+  /** Returns a function that stops listening. */
+  onFailure(listener: (failure: Failure) => void): () => void {
+    this.#failureListeners.add(listener)
+    if (this.failure) listener(this.failure)
+    return () => this.#failureListeners.delete(listener)
+  }
+
+  /** The broker handles a connection's frames in order, so a later receipt also vouches for this one. */
+  write(command: string, headers: StompHeaders): void {
+    if (!this.failure) this.#client.sendFrame(command, headers).end()
+  }
+
+  /** Resolves on the broker's receipt. */
+  request(command: string, headers: StompHeaders, body?: Uint8Array, timeoutMs = ANSWER_TIMEOUT_MS): Promise<void> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>()
+    const stopListening = this.onFailure(reject)
+    if (!this.failure) this.#client.sendFrame(command, { ...headers }, { onReceipt: resolve }).end(body)
+    return withDeadline(promise, timeoutMs, () => noAnswer(this.#config.where)).finally(stopListening)
+  }
+
+  /** A round trip that does nothing: an empty transaction. */
+  barrier(): Promise<void> {
+    const transaction = randomUUID()
+    this.write('BEGIN', { transaction })
+    return this.request('ABORT', { transaction })
+  }
+
+  /** `ack` has no default, since the broker's own is to consume on dispatch. Resolves to the subscription's id. */
+  async subscribe(
+    headers: StompHeaders & { readonly ack: 'auto' | 'client-individual' },
+    received: (frame: Frame) => void,
+  ): Promise<string> {
+    const id = String(++this.#lastSubscription)
+    this.#subscribers.set(id, received)
+    await this.request('SUBSCRIBE', { ...headers, id })
+    return id
+  }
+
+  async unsubscribe(id: string): Promise<void> {
+    this.#subscribers.delete(id)
+    await this.request('UNSUBSCRIBE', { id })
+  }
+
+  async close(): Promise<void> {
+    this.#subscribers.clear()
+    await this.request('DISCONNECT', {}, undefined, CLOSE_TIMEOUT_MS).catch(() => undefined)
+    this.#fail(linkLost(this.#config.where))
+  }
+
+  #fail(failure: Failure): void {
+    if (this.failure) return
+    this.failure = failure
+    this.#socket.destroy()
+    for (const listener of this.#failureListeners) listener(failure)
+  }
+
+  #signIn(): Promise<void> {
+    const { address, login, where } = this.#config
+    const client = this.#client
+    const { promise, resolve, reject } = Promise.withResolvers<void>()
+    const stopListening = this.onFailure((failure) =>
+      reject(failure.message === linkLost(where).message || failure.code === 'broker' ? notStomp(where) : failure),
+    )
+    const refused = (frame: IncomingFrame): void =>
+      this.#fail(brokerFailure(String(frame.headers.message ?? ''), this.#config))
+    // Only 1.1 and later can browse; 1.0 would consume instead.
+    const headers = { 'accept-version': '1.1,1.2', host: address.host, 'heart-beat': HEARTBEATS }
+    // stompit escapes nothing in CONNECT, while ActiveMQ unescapes it.
+    const escaped = (text: string | undefined): string | undefined =>
+      text?.replaceAll('\\', '\\\\').replaceAll('\n', '\\n')
+    client.connect({ ...headers, login: escaped(login.username), passcode: escaped(login.password) }, (error) => {
+      if (error) return
+      hardenParser(client)
+      client.setCommandHandler('MESSAGE', (frame) => this.#receive(frame))
+      client.setCommandHandler('ERROR', refused)
+      resolve()
+    })
+    client.setCommandHandler('ERROR', refused)
+    return promise.finally(stopListening)
+  }
+
+  #receive(frame: IncomingFrame): void {
+    const chunks: Buffer[] = []
+    frame.on('data', (chunk: Buffer) => chunks.push(chunk))
+    frame.on('end', () => {
+      const headers = headersOf(frame)
+      this.#subscribers.get(headers.get('subscription'))?.({ headers, body: Buffer.concat(chunks) })
+    })
+  }
+}

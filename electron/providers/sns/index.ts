@@ -1,0 +1,57 @@
+import { ListTopicsCommand } from '@aws-sdk/client-sns'
+import { snsManifest, snsSchema } from '../../../shared/providers/sns.ts'
+import { AwsAccount } from '../common/aws/account.ts'
+import { parseArn } from '../common/aws/arn.ts'
+import { awsSteps } from '../common/aws/test-steps.ts'
+import { NO_DESTINATION, notTested, runSteps, type Step } from '../common/test-steps.ts'
+import type { Provider } from '../contract.ts'
+import { SnsConnection, Topics } from './connection.ts'
+import { shapes } from './shapes.ts'
+import { topicAttributes } from './topic.ts'
+
+function destinationStep(topics: Topics, name: string | undefined, signal: AbortSignal): Step {
+  return {
+    name: 'Destination',
+    async run() {
+      if (!name) return NO_DESTINATION
+      const topic = await topics.find(name, signal)
+      await topicAttributes(topic, signal)
+      return `Topic ${topic.name} exists.`
+    },
+  }
+}
+
+export const provider: Provider = {
+  shapes,
+
+  async connect(given, host) {
+    const settings = snsSchema.parse(given)
+    const connection = new SnsConnection(await AwsAccount.open(settings), settings, host)
+    // Names a region mismatch now, rather than at the first read.
+    if (settings.topicArn) await connection.topics.at(settings.topicArn)
+    return connection
+  },
+
+  async *test(given, destination, { signal }) {
+    let account: AwsAccount | undefined
+    const plan = async (): Promise<Step[]> => {
+      const settings = snsSchema.parse(given)
+      account = await AwsAccount.open(settings)
+      const topics = new Topics(account, settings)
+      const sns = await topics.service(parseArn(destination ?? '')?.region)
+      const list = (): Promise<unknown> =>
+        sns.call('sns:ListTopics', (client) => client.send(new ListTopicsCommand({}), { abortSignal: signal }))
+      return [
+        ...awsSteps(account, sns, list, signal),
+        destinationStep(topics, destination ?? snsManifest.defaultDestination?.(given), signal),
+        notTested('Permission to publish', 'Trying it would reach every subscriber.'),
+        notTested('Permission to subscribe', 'Trying it would create a subscription.'),
+      ]
+    }
+    try {
+      yield* runSteps(plan, signal)
+    } finally {
+      account?.close()
+    }
+  },
+}
