@@ -30,6 +30,8 @@ export interface ImportedConnections {
 
 export const connectionCommands = {
   'app.status': returning<AppStatus>()('local', {}),
+  /** Keeps a sandbox running for other processes until cancelled, reporting its endpoint as `listening`. */
+  'sandbox.run': returning<null>()('local', { port: z.int().min(0).max(65_535).optional() }),
   'connections.list': returning<ConnectionView[]>()('local', {}),
   'connections.save': returning<ConnectionView>()('local', connectionDraft.shape),
   'connections.duplicate': returning<ConnectionView>()('local', { connection, name: name.optional() }),

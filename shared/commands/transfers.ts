@@ -25,6 +25,8 @@ export interface TransferReport {
   /** For a dry run of an edit: the decoded content of the first few messages. */
   readonly previews: readonly { readonly before: string; readonly after: string }[]
   readonly cancelled: boolean
+  /** Some of the source could not be examined; `summary` says why. */
+  readonly incomplete: boolean
   readonly summary: string
 }
 

@@ -14,7 +14,7 @@ export const watchSettings = z.object({
   batchSize: count.max(LIMITS.heldMessages).default(10),
   visibilitySeconds: count.optional(),
   waitSeconds: z.int().min(0).max(20).default(10),
-  /** What becomes of a message. With `postTo`, a 2xx acknowledges, and this applies to the rest. */
+  /** What becomes of a message. With `postTo`, only a 2xx acknowledges, and this applies to the rest. */
   outcome: z.enum(['hold', 'release', 'leave', 'ack']).default('release'),
   /** A handler on this machine. */
   postTo: z.url().optional(),

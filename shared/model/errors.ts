@@ -1,5 +1,6 @@
 export type ErrorCode =
   | 'invalid-input'
+  | 'bad-file'
   | 'not-found'
   | 'unreachable'
   | 'tls'

@@ -4,7 +4,7 @@ export const LIMITS = {
   heldMessages: 2_000,
   /** A scan holds what it passes over, so it has to end somewhere. */
   scannedMessages: 50_000,
-  scanHoldSeconds: 300,
+  scannedBytes: 1024 * MIB,
   holdSeconds: 120,
   liftMinutes: 15,
   bodyBytes: 128 * MIB,

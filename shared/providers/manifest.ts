@@ -44,6 +44,8 @@ export interface ProviderManifest {
   readonly sendParts: readonly ('headers' | 'key' | 'correlationId' | 'groupId')[]
   /** AsyncAPI server protocols that this provider speaks, each with the URL scheme it stands for. */
   readonly asyncApiProtocols?: Readonly<Record<string, string>>
+  /** What stands for any one level of a destination's name, where the protocol has that. */
+  readonly wildcard?: string
   /** For the manual: what looking and acknowledging do here, and the least permissions each action needs. */
   readonly manual: {
     readonly peek: string

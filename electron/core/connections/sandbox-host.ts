@@ -1,0 +1,70 @@
+import type { Settings } from '../../../shared/providers/manifest.ts'
+import { isDead, type Owner, thisProcess } from '../../platform/processes.ts'
+import type { Documents, Store } from '../../platform/store.ts'
+
+export interface SandboxConnection {
+  readonly name: string
+  readonly provider: string
+  readonly settings: Settings
+  readonly schemas: Readonly<Record<string, string>>
+}
+
+interface RunningSandbox {
+  readonly endpoint: string
+  stop(): Promise<void>
+}
+
+export interface SandboxSource {
+  start(options: { port?: number }): Promise<RunningSandbox>
+  connections(endpoint: string): readonly SandboxConnection[]
+}
+
+/** Finds the sandbox that another process shares, or else starts one. */
+export class SandboxHost {
+  readonly #source: SandboxSource
+  readonly #shared: Documents<{ endpoint: string; owner: Owner }>
+  #own: Promise<RunningSandbox> | undefined
+  /** Set by hosts that live long enough for others to rely on them. */
+  shares = false
+
+  constructor(source: SandboxSource, store: Store) {
+    this.#source = source
+    this.#shared = store.documents('sandbox')
+  }
+
+  /** Names and schemas, without starting anything. */
+  get outlines(): readonly SandboxConnection[] {
+    return this.#source.connections('http://127.0.0.1:1')
+  }
+
+  async settings(name: string): Promise<Settings> {
+    const shared = this.#own ? undefined : this.#shared.all().find(([, { owner }]) => !isDead(owner))
+    const endpoint = shared?.[1].endpoint ?? (await this.start())
+    return (this.#source.connections(endpoint).find((each) => each.name === name) as SandboxConnection).settings
+  }
+
+  async start(port?: number): Promise<string> {
+    this.#own ??= this.#source.start({ port }).then(
+      (sandbox) => {
+        if (this.shares) this.#announce(sandbox.endpoint)
+        return sandbox
+      },
+      (error: unknown) => {
+        this.#own = undefined
+        throw error
+      },
+    )
+    return (await this.#own).endpoint
+  }
+
+  async stop(): Promise<void> {
+    const sandbox = await this.#own?.catch(() => undefined)
+    if (sandbox && this.shares) this.#shared.delete(String(process.pid))
+    await sandbox?.stop()
+  }
+
+  #announce(endpoint: string): void {
+    for (const [name, { owner }] of this.#shared.all()) if (isDead(owner)) this.#shared.delete(name)
+    this.#shared.set(String(process.pid), { endpoint, owner: thisProcess() })
+  }
+}

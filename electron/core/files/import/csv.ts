@@ -1,0 +1,131 @@
+import { Readable } from 'node:stream'
+import { errorText, Failure } from '../../../../shared/model/errors.ts'
+import { stringHeader } from '../../../../shared/model/headers.ts'
+import { LIMITS } from '../../../../shared/model/limits.ts'
+import { parseTime } from '../../filter/order.ts'
+import { undefuse } from '../csv-cells.ts'
+import type { Stored } from '../record.ts'
+import { badLine, bodyBytes, imported } from './imported.ts'
+
+const SEPARATORS = [',', ';', '\t', '|']
+/** For a file of one column, whose cells a spreadsheet quotes only when they hold its own separator. */
+const NO_SEPARATOR = '\u001f'
+const LINE_BREAK = /\r\n|\r|\n/
+const BODY_TITLES = ['body', 'messagebody', 'payload']
+const KNOWN_TITLES = ['bodyencoding', 'messageid', 'correlationid', 'groupid', 'key', 'sentat', 'receivecount']
+
+interface Header {
+  /** Counted from 1. Lines above it are a title. */
+  readonly line: number
+  readonly separator: string
+  readonly titles: readonly string[]
+}
+
+function fold(title: string): string {
+  return title.toLowerCase().replace(/[\s_-]/g, '')
+}
+
+export async function* csvMessages(
+  head: string,
+  chunks: AsyncIterable<string>,
+  note: (text: string) => void,
+): AsyncGenerator<Stored> {
+  const header = await findHeader(head)
+  const toMessage = rowReader(header, note)
+  const { CsvError, parse } = await import('csv-parse')
+  const parser = parse({
+    delimiter: header.separator,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    max_record_size: LIMITS.importDocumentBytes,
+  })
+  const rows: AsyncIterable<string[]> = Readable.from(skipLines(chunks, header.line)).compose(parser)
+  let line = header.line + 1
+  try {
+    for await (const cells of rows) {
+      const repeatsHeader = header.titles.length > 1 && cells.every((cell, at) => cell.trim() === header.titles[at])
+      if (cells.some((cell) => cell.trim()) && !repeatsHeader) yield toMessage(cells)
+      line += cells.join(' ').split(LINE_BREAK).length
+    }
+  } catch (error) {
+    if (error instanceof Failure) throw error
+    if (!(error instanceof CsvError)) throw badLine(line, errorText(error))
+    throw badLine(
+      header.line + Number(error.lines),
+      'a quotation mark is out of place or never closed.',
+      'Put the whole cell in quotation marks and double those inside it; nothing was sent.',
+    )
+  }
+}
+
+async function* skipLines(chunks: AsyncIterable<string>, count: number): AsyncGenerator<string> {
+  let skip: RegExp | undefined = new RegExp(String.raw`^(?:[^\r\n]*(?:\r\n|\r|\n|$)){${count}}`)
+  for await (const chunk of chunks) {
+    yield skip ? chunk.replace(skip, '') : chunk
+    skip = undefined
+  }
+}
+
+async function findHeader(head: string): Promise<Header> {
+  const { parse } = await import('csv-parse/sync')
+  const split = (text: string, separator: string): string[] => {
+    const [cells = []]: string[][] = parse(text, {
+      delimiter: separator,
+      relax_quotes: true,
+      skip_records_with_error: true,
+    })
+    return cells.map((cell) => cell.trim())
+  }
+  const lines = head.split(LINE_BREAK, 50)
+  for (const [index, text] of lines.entries()) {
+    const [header] = [NO_SEPARATOR, ...SEPARATORS]
+      .map((separator) => ({ line: index + 1, separator, titles: split(text, separator) }))
+      .filter(({ titles }) => titles.some((title) => BODY_TITLES.includes(fold(title))))
+      .sort((left, right) => right.titles.length - left.titles.length)
+    if (header) return header
+  }
+  throw new Failure(
+    'bad-file',
+    `It is not JSON, and as CSV it has no "body" column; it begins "${lines.find((line) => line.trim())?.slice(0, 60)}".`,
+    'Add a header row that titles the column of message bodies "body".',
+  )
+}
+
+function rowReader({ line, titles }: Header, note: (text: string) => void): (cells: string[]) => Stored {
+  const folded = titles.map(fold)
+  const bodyTitle = BODY_TITLES.find((title) => folded.includes(title)) as string
+  if (folded.indexOf(bodyTitle) !== folded.lastIndexOf(bodyTitle)) {
+    throw badLine(line, `two columns are titled "${bodyTitle}".`, 'Rename or remove one of them.')
+  }
+  const headerNames = titles.map((title) => /^headers?\.(.+)$/is.exec(title)?.[1])
+  const unused = titles.filter(
+    (title, at) => title && !headerNames[at] && ![bodyTitle, ...KNOWN_TITLES].includes(fold(title)),
+  )
+  if (unused.length) note(`Not imported: the columns ${unused.join(', ')}. Title a column headers.NAME to send it.`)
+  // Only our own export has this column, and only it defuses formulas.
+  const restore = folded.includes('bodyencoding') ? undefuse : (cell: string): string => cell
+
+  return (written) => {
+    const cells = written.map(restore)
+    if (cells.slice(titles.length).some((cell) => cell.trim())) {
+      throw new Error(`it has ${cells.length} cells, but the header has ${titles.length}.`)
+    }
+    const cell = (title: string): string | undefined => cells[folded.indexOf(title)]?.trim() || undefined
+    const body = cells[folded.indexOf(bodyTitle)]
+    if (body === undefined) throw new Error(`it has ${cells.length} cells, and ends before the body.`)
+    const encoding = fold(cell('bodyencoding') ?? 'utf8')
+    if (encoding !== 'utf8' && encoding !== 'base64') throw new Error('bodyEncoding must be utf8 or base64.')
+    const key = cell('key')
+    return imported({
+      body: bodyBytes(body, encoding),
+      key: key === undefined ? undefined : Buffer.from(key),
+      headers: headerNames.flatMap((name, at) => (name && cells[at] ? [stringHeader(name, cells[at])] : [])),
+      id: cell('messageid'),
+      correlationId: cell('correlationid'),
+      groupId: cell('groupid'),
+      // A spreadsheet's local dates are ambiguous, so only ISO times count.
+      sentAt: parseTime(cell('sentat') ?? ''),
+      deliveries: Number(cell('receivecount')) || undefined,
+    })
+  }
+}

@@ -1,0 +1,23 @@
+import { SpillFile } from '../../platform/spill-file.ts'
+import { readRecord, type Stored, writeRecord } from './record.ts'
+
+/** Messages on disk, so that all of them can be checked before any is sent, in flat memory. */
+export class MessageSpool {
+  readonly #file = new SpillFile()
+
+  get count(): number {
+    return this.#file.count
+  }
+
+  add(batch: readonly Stored[]): void {
+    this.#file.append(batch.map((stored) => writeRecord(stored, stored.message)))
+  }
+
+  *batches(): Generator<Stored[]> {
+    for (const chunk of this.#file.chunks()) yield chunk.map(readRecord)
+  }
+
+  close(): void {
+    this.#file.close()
+  }
+}

@@ -1,0 +1,46 @@
+import { JSON_NUMBER } from '../payload/trigger-input.ts'
+
+const TIME = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/
+
+/** A time with no offset is in the local zone, which is the one that lists show. */
+export function parseTime(text: string): number | undefined {
+  if (!TIME.test(text)) return undefined
+  // On its own, a date would be read as UTC.
+  const at = Date.parse(text.length === 10 ? `${text}T00:00` : text.replace(' ', 'T'))
+  return Number.isNaN(at) ? undefined : at
+}
+
+/** Exact, however many digits the two have. */
+export function compareNumbers(left: string, right: string): number {
+  const difference = Number(left) - Number(right)
+  if (difference) return difference
+  if (left === right) return 0
+  const a = decimal(left)
+  const b = decimal(right)
+  if (a.sign !== b.sign || a.sign === 0) return a.sign - b.sign
+  return a.sign * (a.magnitude - b.magnitude || compareText(a.digits, b.digits))
+}
+
+function decimal(text: string): { sign: number; magnitude: number; digits: string } {
+  const [mantissa = '', exponent = '0'] = text.replace('-', '').split(/e/i)
+  const [whole = '', fraction = ''] = mantissa.split('.')
+  const significant = (whole + fraction).replace(/^0+/, '')
+  let end = significant.length
+  while (significant[end - 1] === '0') end--
+  return {
+    sign: end === 0 ? 0 : text.startsWith('-') ? -1 : 1,
+    magnitude: Number(exponent) + significant.length - fraction.length,
+    digits: significant.slice(0, end),
+  }
+}
+
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : Number(left > right)
+}
+
+/** The order of a sorted column: numbers by value, and then text. */
+export function compareCells(left: string, right: string): number {
+  const leftIsNumber = JSON_NUMBER.test(left)
+  if (leftIsNumber !== JSON_NUMBER.test(right)) return leftIsNumber ? -1 : 1
+  return leftIsNumber ? compareNumbers(left, right) : compareText(left, right)
+}

@@ -1,0 +1,81 @@
+import type { Call, HandlersOf } from '../call.ts'
+import { exportMessages } from '../files/export.ts'
+import { compileFilter } from '../filter/match.ts'
+import { Inspected, type Lens } from '../payload/inspected.ts'
+import { compileDecoder } from '../payload/layers/binary-formats.ts'
+import { capability, openPlace } from '../places.ts'
+import { look } from '../reading/look.ts'
+import { lensFor, Picker } from '../reading/picker.ts'
+import { Tally } from '../reading/tally.ts'
+import { Ledger, type Verb } from '../transfer/ledger.ts'
+import { MOVE, move, REDRIVE } from '../transfer/move.ts'
+import { replay } from '../transfer/replay.ts'
+import { localMessages, withSpool } from '../transfer/sources.ts'
+
+const COPY: Verb = { done: 'Copied', planned: 'copy', removes: false }
+const SEND: Verb = { done: 'Sent', planned: 'send', removes: false }
+
+/** Selected rows are decoded, for an edit, as their own destination decodes them. */
+function formatOf({ services, caller }: Call, capture: string | undefined): Lens['format'] {
+  if (!capture) return undefined
+  const { connection, origin } = services.captures.get(caller, capture)
+  const { decoder } = services.preferences.get(connection.id, origin.destination)
+  return decoder && compileDecoder(decoder)
+}
+
+export const transferHandlers: HandlersOf<'transfer'> = {
+  'transfer.move': (input, call) => move(call, input, MOVE),
+  'transfer.redrive': (input, call) => move(call, input, REDRIVE),
+
+  // The source is read to its end first, so that a copy into the same queue is never copied again.
+  'transfer.copy': (input, call) =>
+    withSpool(async (spool) => {
+      const target = await openPlace(call, input.target)
+      capability(target, 'publish')
+      const ledger = new Ledger(call)
+      if (input.selection) for await (const batch of localMessages(call, input)) spool.add(batch)
+      else {
+        const source = await openPlace(call, input)
+        await look(call, source, ledger.tally, {
+          picker: Picker.of(ledger.tally, lensFor(call, source), input),
+          onMessages: (messages) => spool.add(messages.map((message) => ({ ...source.origin, message }))),
+        })
+      }
+      return replay(call, spool, target, ledger, { ...input, verb: COPY })
+    }),
+
+  'transfer.replay': (input, call) =>
+    withSpool(async (spool) => {
+      const target = await openPlace(call, input)
+      capability(target, 'publish')
+      const format = formatOf(call, input.selection?.capture) ?? lensFor(call, target).format
+      const matches = compileFilter(input.where)
+      for await (const batch of localMessages(call, input)) {
+        call.signal.throwIfAborted()
+        const chosen = batch.filter(
+          ({ message, ...origin }) => matches?.(new Inspected(message, { ...origin, format })) ?? true,
+        )
+        spool.add(chosen.slice(0, input.max && input.max - spool.count))
+      }
+      return replay(call, spool, target, new Ledger(call), {
+        ...input,
+        format,
+        verb: SEND,
+        allOrNothing: input.file !== undefined,
+      })
+    }),
+
+  async 'transfer.export'(input, call) {
+    const source = await openPlace(call, input)
+    const lens = lensFor(call, source)
+    const tally = new Tally(call)
+    const picker = Picker.of(tally, lens, input)
+    await exportMessages({ ...input, bodyFormat: lens.format }, (add) =>
+      look(call, source, tally, {
+        picker,
+        onMessages: (messages) => add(messages.map((message) => ({ ...source.origin, message }))),
+      }),
+    )
+    return tally.summary(picker.max)
+  },
+}

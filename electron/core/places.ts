@@ -1,0 +1,63 @@
+import type { Place } from '../../shared/commands/define.ts'
+import type { Stats } from '../../shared/model/destination.ts'
+import { Failure } from '../../shared/model/errors.ts'
+import type { Endpoint } from '../providers/contract.ts'
+import type { Call } from './call.ts'
+import type { KnownConnection } from './connections/registry.ts'
+import type { Session } from './connections/sessions.ts'
+import type { Origin } from './payload/trigger-input.ts'
+import { placeKey } from './preferences.ts'
+
+/** A destination that is ready for use. */
+export interface Opened extends Session {
+  readonly connection: KnownConnection
+  readonly endpoint: Endpoint
+  readonly origin: Origin
+  readonly key: string
+}
+
+export async function openPlace(call: Call, { connection: reference, destination }: Place): Promise<Opened> {
+  const { connections, sessions, agreedNames } = call.services
+  if (!destination.trim()) throw new Failure('invalid-input', 'The destination’s name is blank.', 'Name a destination.')
+  const connection = connections.find(reference)
+  const session = await sessions.get(connection, call)
+  const asked = placeKey(connection.id, destination)
+  const create = call.consent.confirmed === true || agreedNames.has(asked)
+  const endpoint = await session.link.open(destination, { create }, call)
+  const key = placeKey(connection.id, endpoint.name)
+  if (create) agreedNames.add(asked).add(key)
+  return {
+    ...session,
+    connection,
+    endpoint,
+    key,
+    origin: { provider: connection.provider, destination: endpoint.name },
+  }
+}
+
+const INSTEAD = {
+  receive: ['cannot be received from', 'Peek at it or tail it; to pass its messages on, copy them.'],
+  publish: ['cannot be sent to', 'Choose a queue, topic or stream that takes messages.'],
+  purge: ['cannot be purged', 'Use the broker’s own tools for that.'],
+  webhook: ['has no webhook', 'Choose a topic that delivers over HTTP, or tail this one.'],
+  handOver: ['cannot be moved by the broker itself', 'Let Queuelens move the messages.'],
+} as const
+
+export function capability<Name extends keyof typeof INSTEAD>(
+  { endpoint }: Opened,
+  name: Name,
+): NonNullable<Endpoint[Name]> {
+  const member = endpoint[name]
+  if (member) return member
+  const [lack, hint] = INSTEAD[name]
+  throw new Failure('unsupported', `The ${endpoint.kind} ${endpoint.name} ${lack}.`, hint)
+}
+
+/** For work that can go on without counts, as it must for an identity that may not read them. */
+export async function statsIfAny(call: Call, { endpoint }: Opened, thorough = false): Promise<Stats> {
+  return (await endpoint.stats?.({ thorough }, call).catch(() => undefined)) ?? {}
+}
+
+export function placeLabel({ connection, endpoint }: Opened): string {
+  return `${endpoint.name} on ${connection.name}`
+}

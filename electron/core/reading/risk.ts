@@ -1,0 +1,59 @@
+import { Failure } from '../../../shared/model/errors.ts'
+import type { Message } from '../../../shared/model/message.ts'
+import type { Call } from '../call.ts'
+import { capability, type Opened } from '../places.ts'
+
+interface Standing {
+  accepted: boolean
+  /** The highest delivery count in the latest look that saw any. */
+  highestSeen?: number
+  isFreshLook: boolean
+}
+
+/** The one check before any command that takes messages and may return them. */
+export class RiskLedger {
+  readonly #places = new Map<string, Standing>()
+
+  /** Says whether a seen message is within one receive of the limit. */
+  async check(call: Call, opened: Opened, accepted = call.consent.risk): Promise<{ isNear: boolean }> {
+    const standing = this.#standing(opened)
+    standing.isFreshLook = true
+    const risks = opened.connection.kind === 'sandbox' ? [] : await capability(opened, 'receive').risks(call)
+    if (risks.length === 0) return { isNear: false }
+
+    const limits = risks.flatMap((risk) => risk.deliveryLimit ?? [])
+    const deliveryLimit = limits.length ? Math.min(...limits) : undefined
+    const { highestSeen } = standing
+    const isNear = deliveryLimit !== undefined && highestSeen !== undefined && highestSeen >= deliveryLimit - 1
+    standing.accepted ||= accepted === true
+    if (accepted || (standing.accepted && !isNear)) return { isNear }
+
+    const seen = highestSeen === undefined ? [] : [`The highest count seen so far is ${highestSeen}.`]
+    const hints = {
+      window: 'Go on only if you accept that.',
+      cli: 'To go on anyway, add --accept-risk.',
+      agent: 'Only the user can accept that, by starting "queuelens mcp" with --accept-risk.',
+    }
+    const message = [...risks.map((risk) => risk.explanation), ...seen].join(' ')
+    throw new Failure('needs-consent', message, hints[call.caller.surface], {
+      kind: 'risk',
+      deliveryLimit,
+      highestSeen,
+    })
+  }
+
+  saw(opened: Opened, messages: readonly Message[]): void {
+    const standing = this.#standing(opened)
+    for (const { deliveries } of messages) {
+      if (deliveries === undefined) continue
+      standing.highestSeen = standing.isFreshLook ? deliveries : Math.max(standing.highestSeen ?? 0, deliveries)
+      standing.isFreshLook = false
+    }
+  }
+
+  #standing({ key }: Opened): Standing {
+    const standing = this.#places.get(key) ?? { accepted: false, isFreshLook: true }
+    this.#places.set(key, standing)
+    return standing
+  }
+}

@@ -1,0 +1,42 @@
+import { Failure } from '../../../shared/model/errors.ts'
+import type { Message } from '../../../shared/model/message.ts'
+import type { Call } from '../call.ts'
+import { capability, type Opened, openPlace } from '../places.ts'
+
+/** Where a message is to go. */
+export type Router = (message: Message) => Promise<Opened> | Opened
+
+export function checkedTarget(target: Opened): Opened {
+  const { unconfirmed } = capability(target, 'publish')
+  if (!unconfirmed) return target
+  throw new Failure(
+    'unsupported',
+    `A move to ${target.endpoint.name} could lose messages. ${unconfirmed}`,
+    'Copy them instead.',
+  )
+}
+
+/** Sends each dead letter back to where it came from. `reference` is how the caller named the source's connection. */
+export async function originRouter(call: Call, source: Opened, reference: string): Promise<Router> {
+  const feeders = (await source.endpoint.deadLetterSources?.(call).catch(() => undefined)) ?? []
+  const targets = new Map<string, Promise<Opened> | Opened>()
+  return ({ deadLetter }) => {
+    const destination = deadLetter?.origin ?? (feeders.length === 1 ? feeders[0] : undefined)
+    if (destination === undefined) {
+      const doubt =
+        feeders.length > 1 ? `it could be any of ${feeders.join(', ')}` : 'no queue is known to dead-letter here'
+      throw new Failure('invalid-input', `The message does not say where it came from, and ${doubt}.`, 'Name a target.')
+    }
+    const known = targets.get(destination)
+    if (known) return known
+    // The origin was a real destination, so opening it needs no question.
+    const opening = openPlace({ ...call, consent: { confirmed: true } }, { connection: reference, destination }).then(
+      (opened) => {
+        targets.set(destination, checkedTarget(opened))
+        return opened
+      },
+    )
+    targets.set(destination, opening)
+    return opening
+  }
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto'
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { errorText, Failure } from '../../shared/model/errors.ts'
+import { NumberList } from './number-list.ts'
+
+const CHUNK_BYTES = 2 * 1024 * 1024
+
+/** Numbered texts on disk. The file is unlinked at once, so not even a crash leaves it behind. */
+export class SpillFile {
+  readonly #descriptor: number
+  readonly #offsets = new NumberList()
+  #scratch = Buffer.alloc(0)
+
+  constructor() {
+    const path = join(tmpdir(), `queuelens-${randomUUID()}`)
+    this.#descriptor = onDisk(() => openSync(path, 'ax+', 0o600))
+    unlinkSync(path)
+    this.#offsets.push(0)
+  }
+
+  get count(): number {
+    return this.#offsets.length - 1
+  }
+
+  get bytes(): number {
+    return this.#offsets.at(this.count)
+  }
+
+  append(texts: readonly string[]): void {
+    const encoded = texts.map((text) => Buffer.from(`${text}\0`))
+    onDisk(() => writeFileSync(this.#descriptor, Buffer.concat(encoded)))
+    for (const { length } of encoded) this.#offsets.push(this.bytes + length)
+  }
+
+  read(index: number): string {
+    const bytes = this.#load(index, index + 1)
+    return bytes.toString('utf8', 0, bytes.length - 1)
+  }
+
+  /** Where a run of texts that begins at `from` should end, to make one read of a good size. */
+  chunkEnd(from: number): number {
+    return Math.min(this.count, this.#indexAt(this.#offsets.at(from) + CHUNK_BYTES) + 1)
+  }
+
+  *chunks(): Generator<string[]> {
+    for (let from = 0; from < this.count; ) {
+      const to = Math.min(this.chunkEnd(from), from + 1_000)
+      yield Array.from({ length: to - from }, (_, index) => this.read(from + index))
+      from = to
+    }
+  }
+
+  /** The texts in the range that contain `needle`, found without decoding any of them. */
+  find(needle: Buffer, from: number, to: number): number[] {
+    const bytes = this.#load(from, to)
+    const base = this.#offsets.at(from)
+    const found: number[] = []
+    for (let at = bytes.indexOf(needle); at >= 0 && at < bytes.length; ) {
+      const index = this.#indexAt(base + at)
+      const next = this.#offsets.at(index + 1) - base
+      if (at + needle.length < next) found.push(index)
+      at = bytes.indexOf(needle, next)
+    }
+    return found
+  }
+
+  close(): void {
+    closeSync(this.#descriptor)
+  }
+
+  #load(from: number, to: number): Buffer {
+    const start = this.#offsets.at(from)
+    const length = this.#offsets.at(to) - start
+    if (length > this.#scratch.length) this.#scratch = Buffer.allocUnsafeSlow(length + 65_536)
+    readSync(this.#descriptor, this.#scratch, 0, length, start)
+    return this.#scratch.subarray(0, length)
+  }
+
+  #indexAt(offset: number): number {
+    let low = 0
+    let high = this.count
+    while (low < high) {
+      const middle = (low + high + 1) >>> 1
+      if (this.#offsets.at(middle) <= offset) low = middle
+      else high = middle - 1
+    }
+    return low
+  }
+}
+
+function onDisk<T>(work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw new Failure(
+      'storage',
+      `The temporary folder cannot be written: ${errorText(error)}`,
+      'Free some space there, or point TMPDIR at another folder.',
+    )
+  }
+}
