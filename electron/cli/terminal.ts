@@ -1,0 +1,62 @@
+import { styleText } from 'node:util'
+import { errorText, Failure } from '../../shared/model/errors.ts'
+
+/** Control characters, and those that reorder text, could let a message redraw the screen. */
+const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
+
+// A closed pipe is reported through each write's own callback.
+process.stdout.on('error', () => undefined)
+process.stderr.on('error', () => undefined)
+
+/** The escapes are JSON's own, so a line of JSON keeps its meaning. */
+export function harmless(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+}
+
+/** Resolves once the system has the lines. Into a pipe or a file, `exact` lines go unchanged. */
+export function writeLines(lines: readonly string[], { exact = false } = {}): Promise<void> {
+  if (lines.length === 0) return Promise.resolve()
+  const text = `${lines.join('\n')}\n`
+  return new Promise((resolve, reject) => {
+    process.stdout.write(exact && !process.stdout.isTTY ? text : harmless(text), (error) => {
+      if (!error) return resolve()
+      const hint = 'What was not written has not been acknowledged.'
+      const isClosed = (error as NodeJS.ErrnoException).code === 'EPIPE'
+      reject(new Failure(isClosed ? 'cancelled' : 'storage', `The output cannot be written: ${errorText(error)}`, hint))
+    })
+  })
+}
+
+let hasStatusLine = false
+
+/** A line on stderr. Colour follows NO_COLOR and whether it is a terminal. */
+export function say(text: string, colour?: 'red' | 'yellow' | 'dim'): void {
+  showStatus('')
+  const safe = harmless(text)
+  process.stderr.write(`${colour ? styleText(colour, safe, { stream: process.stderr }) : safe}\n`)
+}
+
+/** A line that the next one overwrites, shown only where a person is watching and no message is being printed. */
+export function showStatus(text: string): void {
+  if (!process.stderr.isTTY || (!text && !hasStatusLine)) return
+  process.stderr.write(`\r${text}\u001b[K`)
+  hasStatusLine = text !== ''
+}
+
+type Cell = string | number | undefined
+
+/** Columns that are empty throughout are left out. */
+export function table(titles: readonly string[], rows: readonly (readonly Cell[])[]): string[] {
+  if (rows.length === 0) return []
+  const shown = [...titles.keys()].filter((column) => rows.some((row) => (row[column] ?? '') !== ''))
+  const texts = [titles, ...rows].map((row) =>
+    shown.map((column) => harmless(String(row[column] ?? '').replace(/\s+/g, ' '))),
+  )
+  const widths = shown.map((_, column) => texts.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0))
+  return texts.map((row) =>
+    row
+      .map((text, column) => text.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  )
+}

@@ -1,0 +1,171 @@
+import { type Command, Option } from 'commander'
+import { type ConnectionView, type Environment, environmentSchema, MASK } from '../../../shared/model/connection.ts'
+import { manifests } from '../../../shared/providers/index.ts'
+import type { Settings } from '../../../shared/providers/manifest.ts'
+import { fieldsOf, manifestForUrl, manifestOf } from '../../core/connections/fields.ts'
+import { counted } from '../../core/wording.ts'
+import { type Pair, pairs, repeated, verb } from '../arguments.ts'
+import type { Cli } from '../cli.ts'
+import { readSecret } from '../prompts.ts'
+import { say, table } from '../terminal.ts'
+import { addGrants, namedConnection } from './grants.ts'
+
+interface DraftOptions {
+  readonly set?: readonly Pair[]
+  readonly secret?: readonly string[]
+  readonly env?: Environment
+  readonly writable?: boolean
+  readonly journal?: boolean
+  readonly name?: string
+}
+
+function withDraft(command: Command): Command {
+  return command
+    .option('--set <field=value>', `a setting; a secret may be '\${env:NAME}'; repeatable`, pairs)
+    .option('--secret <field>', 'ask for this secret, or read it from stdin; repeatable', repeated)
+    .addOption(
+      new Option('--env <environment>', 'production starts read-only; --read-only makes any other so').choices(
+        environmentSchema.options,
+      ),
+    )
+    .option('--writable', 'turn read-only mode off for good')
+    .option('--journal', 'keep deleted messages for undo (the default)')
+    .option('--no-journal', 'keep no copy of deleted messages')
+}
+
+/** The command line has only text; each field's schema says what it stands for. */
+async function settingsOf(provider: string, { set = [], secret = [] }: DraftOptions): Promise<Settings> {
+  const { shape } = manifestOf(provider).schema
+  const settings: Record<string, Settings[string]> = {}
+  for (const [name, text] of set) {
+    const readings = [
+      text,
+      ...(/^\d+$/.test(text) ? [Number(text)] : []),
+      ...(/^(true|false)$/.test(text) ? [text === 'true'] : []),
+    ]
+    settings[name] = readings.find((reading) => shape[name]?.safeParse(reading).success) ?? readings.at(-1)
+  }
+  for (const name of secret) settings[name] = await readSecret(name)
+  return settings
+}
+
+function mode({ readOnly, liftedUntil }: ConnectionView): string {
+  if (liftedUntil) return `writable until ${new Date(liftedUntil).toISOString()}`
+  return readOnly ? 'read-only' : 'writable'
+}
+
+export function addConnection(program: Command, cli: Cli): void {
+  const connection = verb(
+    program,
+    'connection',
+    'manage saved connections; their secrets go to the keychain',
+    'queuelens connection add rabbit amqp://app@localhost --secret password',
+    'queuelens connection add prod sqs --set region=eu-west-1 --set profile=prod --env production',
+    `queuelens connection grant prod list peek --destinations 'orders-*'`,
+  )
+  const show = (views: readonly ConnectionView[]): Promise<void> =>
+    cli.print(views, () =>
+      table(
+        ['NAME', 'PROVIDER', 'ENVIRONMENT', 'MODE', 'SETTINGS'],
+        views.map((view) => [
+          view.name,
+          view.provider,
+          view.environment,
+          mode(view),
+          [
+            ...Object.entries(view.settings).map((pair) => pair.join('=')),
+            ...view.secretFields.filter((field) => !(field in view.settings)).map((field) => `${field}=${MASK}`),
+          ].join(' '),
+        ]),
+      ),
+    )
+  const readOnlyOf = ({ writable }: DraftOptions): boolean | undefined =>
+    cli.options.readOnly ?? (writable ? false : undefined)
+
+  verb(connection, 'ls', 'list connections')
+    .alias('list')
+    .action(async () => show(await cli.run('connections.list', {})))
+
+  withDraft(
+    verb(
+      connection,
+      'add <name> <url-or-provider>',
+      `save a connection, by URL or as one of ${manifests.map(({ id }) => id).join(', ')}`,
+    ),
+  ).action(async (name: string, target: string, options: DraftOptions) => {
+    const byUrl = manifestForUrl(target)
+    const provider = byUrl?.id ?? target
+    const settings = { ...(byUrl && { url: target }), ...(await settingsOf(provider, options)) }
+    await show([
+      await cli.run('connections.save', {
+        name,
+        provider,
+        settings,
+        environment: options.env,
+        readOnly: readOnlyOf(options),
+        journal: options.journal,
+      }),
+    ])
+  })
+
+  withDraft(verb(connection, 'edit <name>', 'change a connection; an empty value clears a field'))
+    .option('--name <name>', 'rename it')
+    .action(async (name: string, options: DraftOptions) => {
+      const { id, provider, ...old } = await namedConnection(cli, name)
+      const settings = { ...old.settings, ...(await settingsOf(provider, options)) }
+      const draft = {
+        id,
+        provider,
+        settings,
+        name: options.name ?? name,
+        environment: options.env ?? old.environment,
+        journal: options.journal ?? old.journal,
+      }
+      await show([await cli.run('connections.save', { ...draft, readOnly: readOnlyOf(options) })])
+    })
+
+  verb(connection, 'duplicate <name> [new-name]', 'copy a connection with its secrets, but not its grants').action(
+    async (from: string, name?: string) => show([await cli.run('connections.duplicate', { connection: from, name })]),
+  )
+
+  verb(connection, 'rm <name>', 'delete a connection and its secrets')
+    .aliases(['remove', 'delete'])
+    .action(async (name: string) => void (await cli.run('connections.delete', { connection: name })))
+
+  verb(connection, 'lift <name>', 'lift read-only mode for 15 minutes')
+    .option('--end', 'make it read-only again now')
+    .action(async (name: string, { end }: { end?: boolean }) =>
+      show([await cli.run('connections.lift', { connection: name, lifted: !end })]),
+    )
+
+  verb(connection, 'fields <provider>', 'list the settings that a provider has').action((provider: string) => {
+    const fields = [...fieldsOf(manifestOf(provider))].map(([name, meta]) => ({ name, ...meta }))
+    return cli.print(fields, () =>
+      table(
+        ['FIELD', 'SECRET', 'MEANING'],
+        fields.map(({ name, secret, label, help }) => [
+          name,
+          secret ? 'yes' : '',
+          [label, help].filter(Boolean).join('. '),
+        ]),
+      ),
+    )
+  })
+
+  verb(connection, 'export <file> [names...]', 'write connections to a file for a team, without secrets').action(
+    async (file: string, names: string[]) => {
+      const result = await cli.run('connections.export', { file, connections: names.length ? names : undefined })
+      await cli.print([result], () => [`Exported ${counted(result.count, 'connection')} to ${file}.`])
+    },
+  )
+
+  verb(connection, 'import <file>', 'add the connections in an exported file or an AsyncAPI document').action(
+    async (file: string) => {
+      const { added, notes } = await cli.run('connections.import', { file })
+      await show(added)
+      for (const text of notes) say(text, 'yellow')
+    },
+  )
+
+  addGrants(connection, cli)
+}

@@ -1,0 +1,83 @@
+import type { Command } from 'commander'
+import { isoTime } from '../../core/payload/trigger-input.ts'
+import { counted } from '../../core/wording.ts'
+import { verb, wholeNumber } from '../arguments.ts'
+import type { Cli } from '../cli.ts'
+import { finishTransfer } from '../output.ts'
+import { say, table } from '../terminal.ts'
+
+export function addHistory(program: Command, cli: Cli): void {
+  const journal = verb(
+    program,
+    'journal',
+    'undo deletes from the encrypted local journal',
+    'queuelens journal ls',
+    'queuelens journal restore 3f9a1c2e',
+  )
+  verb(journal, 'ls', 'list what was deleted, newest first')
+    .alias('list')
+    .option('--max <n>', 'show this many (default: 500)', wholeNumber)
+    .action(async ({ max }: { max?: number }) => {
+      const entries = await cli.run('journal.list', { max })
+      await cli.print(entries, () =>
+        table(
+          ['ENTRY', 'DELETED', 'CONNECTION', 'DESTINATION', 'MESSAGES', 'RESTORED'],
+          entries.map((each) => [
+            each.id,
+            isoTime(each.at),
+            each.connection,
+            each.destination,
+            each.count,
+            isoTime(each.restoredAt),
+          ]),
+        ),
+      )
+      if (entries.length === 0) say('The journal is empty.', 'dim')
+    })
+  verb(journal, 'restore <entry>', 'send an entry’s messages to their queue, as new messages')
+    .option('--dry-run', 'say what would happen, and send nothing')
+    .action(async (entry: string, { dryRun }: { dryRun?: boolean }) =>
+      finishTransfer(cli, await cli.run('journal.restore', { entry, dryRun, connection: cli.options.connection })),
+    )
+  verb(journal, 'export <entry> <file>', 'write an entry’s messages to a file, unencrypted').action(
+    async (entry: string, file: string) => {
+      const { count } = await cli.run('captures.export', {
+        selection: await cli.run('journal.open', { entry }),
+        file,
+        format: 'ndjson',
+      })
+      say(`Exported ${counted(count)} to ${file}.`)
+    },
+  )
+  verb(journal, 'clear', 'empty the journal').action(async () => void (await cli.run('journal.clear', {})))
+
+  const audit = verb(
+    program,
+    'audit',
+    'see what was done, when, and from window, CLI or agent',
+    'queuelens audit ls --max 20',
+  )
+  audit
+    .command('ls', { isDefault: true })
+    .description('list the entries, newest first')
+    .alias('list')
+    .option('--max <n>', 'show this many (default: 500)', wholeNumber)
+    .action(async ({ max }: { max?: number }) => {
+      const entries = await cli.run('audit.list', { max })
+      await cli.print(entries, () =>
+        table(
+          ['WHEN', 'FROM', 'COMMAND', 'CONNECTION', 'DESTINATION', 'OUTCOME', ''],
+          entries.map((each) => [
+            isoTime(each.at),
+            each.surface,
+            each.command,
+            each.connection,
+            each.destination,
+            each.outcome,
+            each.detail,
+          ]),
+        ),
+      )
+    })
+  verb(audit, 'clear', 'empty the audit list').action(async () => void (await cli.run('audit.clear', {})))
+}
