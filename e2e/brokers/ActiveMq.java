@@ -1,7 +1,7 @@
-import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
-import org.apache.activemq.security.AuthenticationUser;
 import org.apache.activemq.security.SimpleAuthenticationPlugin;
 import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
 
@@ -13,8 +13,10 @@ public class ActiveMq {
     broker.getManagementContext().setCreateConnector(false);
     // The data need not survive a power cut.
     ((KahaDBPersistenceAdapter) broker.getPersistenceAdapter()).setJournalDiskSyncStrategy("never");
-    var user = new AuthenticationUser(args[1], args[2], "users");
-    broker.setPlugins(new BrokerPlugin[] {new SimpleAuthenticationPlugin(List.of(user))});
+    var login = new SimpleAuthenticationPlugin();
+    login.setUserPasswords(Map.of(args[1], args[2]));
+    login.setUserGroups(Map.of(args[1], Set.of()));
+    broker.setPlugins(new BrokerPlugin[] {login});
     for (int i = 3; i < args.length; i++) broker.addConnector(args[i]);
     broker.start();
     broker.waitUntilStopped();

@@ -12,7 +12,10 @@ const BROKER = 'org.apache.activemq:type=Broker,brokerName=localhost'
 export async function activeMqClient({ port, username, password, jolokiaUrl }: Broker) {
   const connectHeaders = { host: LOOPBACK, login: username, passcode: password }
   const client = await promisify(stompit.connect)({ host: LOOPBACK, port, connectHeaders })
-  client.on('error', () => undefined)
+  client
+    .on('error', () => undefined)
+    .getTransportSocket()
+    .setNoDelay(true)
   const pathOf = (name: string) => (name.startsWith('/') ? name : `/queue/${name}`)
   const queueBean = (name: string) => `${BROKER},destinationType=Queue,destinationName=${name}`
 
@@ -51,8 +54,11 @@ export async function activeMqClient({ port, username, password, jolokiaUrl }: B
     subscribe,
     createQueue: (name: string) => exec(BROKER, 'addQueue', name),
     createTopic: (name: string) => exec(BROKER, 'addTopic', name),
-    queues: async () =>
-      (await jolokia({ type: 'search', mbean: queueBean('*') })).map((bean) => /destinationName=([^,]+)/.exec(bean)[1]),
+    /** Every queue and topic but the broker's own advisories. */
+    async names() {
+      const beans = await jolokia({ type: 'search', mbean: `${BROKER},destinationType=*,destinationName=*` })
+      return beans.map((bean) => /destinationName=([^,]+)/.exec(bean)[1]).filter((name) => !name.includes('.Advisory.'))
+    },
     /** A string goes as a text message, and bytes as a bytes message. */
     async send(name: string, bodies: (string | Uint8Array)[], headers = {}) {
       for (const body of bodies) {

@@ -18,7 +18,11 @@ export function wrongPortFailure(greeting: Buffer, where: string): Failure | und
 }
 
 export function notStomp(where: string): Failure {
-  return new Failure('unreachable', `${where} did not complete a STOMP handshake.`, STOMP_PORT_HINT)
+  return new Failure(
+    'unreachable',
+    `${where} did not complete a STOMP handshake. It may be the admin or OpenWire port.`,
+    STOMP_PORT_HINT,
+  )
 }
 
 /** Translates the message of an ERROR frame. */

@@ -28,7 +28,7 @@ export class StompDelivery implements Delivery {
 export class Holding {
   readonly link: Link
   readonly #unsettled = new Set<StompDelivery>()
-  readonly #subscriptions: string[] = []
+  #subscriptions: { readonly id: string; isIdle(): boolean }[] = []
   /** The take itself, and each acknowledgement in progress. */
   #users = 1
   #released: Promise<ItemResult> | undefined
@@ -51,7 +51,12 @@ export class Holding {
   }
 
   async subscribe(headers: Readonly<Record<string, string>>, received: (frame: Frame) => void): Promise<void> {
-    this.#subscriptions.push(await this.link.subscribe({ ...headers, ack: 'client-individual' }, received))
+    let idle = true
+    const id = await this.link.subscribe({ ...headers, ack: 'client-individual' }, (frame) => {
+      idle = false
+      received(frame)
+    })
+    this.#subscriptions.push({ id, isIdle: () => idle })
   }
 
   accept(frame: Frame): StompDelivery {
@@ -79,7 +84,7 @@ export class Holding {
         () => OK,
         (error: Error) => failed(outcomeUnknown(error.message)),
       )
-      await this.done()
+      await this.#done()
       return claimed.map(() => result)
     })
   }
@@ -95,19 +100,21 @@ export class Holding {
     })
   }
 
-  /** Called by the take when it ends, and by each acknowledgement. */
-  async done(): Promise<void> {
+  /** A subscription that got nothing would hide later arrivals for as long as the others hold theirs. */
+  async endTake(): Promise<void> {
+    const idle = this.#subscriptions.filter(({ isIdle }) => isIdle())
+    this.#subscriptions = this.#subscriptions.filter((subscription) => !idle.includes(subscription))
+    await Promise.allSettled(idle.map(({ id }) => this.link.unsubscribe(id)))
+    await this.#done()
+  }
+
+  async #done(): Promise<void> {
     if (--this.#users === 0 && this.#unsettled.size === 0) await this.#letGo()
   }
 
-  /** Newest first, so that the later subscriptions are not handed what the earlier ones give up. */
+  /** Oldest first, since the broker queues what each gives up behind what the one before did. */
   async #letGo(): Promise<ItemResult> {
-    await Promise.allSettled(
-      this.#subscriptions
-        .splice(0)
-        .reverse()
-        .map((id) => this.link.unsubscribe(id)),
-    )
+    await Promise.allSettled(this.#subscriptions.splice(0).map(({ id }) => this.link.unsubscribe(id)))
     await this.link.close()
     return OK
   }

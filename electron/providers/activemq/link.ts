@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
 import type { Socket } from 'node:net'
-import type { Failure } from '../../../shared/model/errors.ts'
+import { errorText, type Failure } from '../../../shared/model/errors.ts'
 import { linkLost, noAnswer } from '../common/network-errors.ts'
 import { dial } from '../common/socket.ts'
 import { ANSWER_TIMEOUT_MS, CONNECT_TIMEOUT_MS, withDeadline } from '../common/time.ts'
@@ -22,6 +23,21 @@ export interface Frame {
 
 const HEARTBEATS = '15000,15000'
 const CLOSE_TIMEOUT_MS = 3_000
+const GREETING_TIMEOUT_MS = 2_000
+
+/** OpenWire speaks first, but hangs up before it does if it is sent STOMP. So this dials and only listens. */
+async function identifyPort({ address, tls, where }: Config, signal: AbortSignal): Promise<Failure | undefined> {
+  let socket: Socket | undefined
+  try {
+    socket = await dial(address, tls, signal)
+    const [greeting] = await withDeadline(once(socket, 'data'), GREETING_TIMEOUT_MS, () => noAnswer(where))
+    return wrongPortFailure(greeting, where)
+  } catch {
+    return undefined
+  } finally {
+    socket?.destroy()
+  }
+}
 
 /** One STOMP connection. An ERROR frame ends it and frees all that it holds, so each read has one of its own. */
 export class Link {
@@ -41,7 +57,8 @@ export class Link {
       return link
     } catch (error) {
       link.#fail(linkLost(config.where))
-      throw error
+      const unexplained = errorText(error) === notStomp(config.where).message
+      throw (unexplained && (await identifyPort(config, signal))) || error
     }
   }
 

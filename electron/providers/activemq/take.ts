@@ -91,6 +91,6 @@ export async function* take(
       windowFull = holding.size - heldBefore >= prefetch
     }
   } finally {
-    await holding.done()
+    await holding.endTake()
   }
 }

@@ -31,8 +31,8 @@ export class Holding {
   readonly channel: WatchedChannel
   readonly queue: string
   readonly #broker: Broker
-  /** In the order of delivery, which is that of the tags. */
-  readonly #unsettled = new Set<number>()
+  /** Each tag's consumer, in the order of delivery, which is that of the tags. */
+  readonly #unsettled = new Map<number, string | undefined>()
   /** The take itself, and each settle in progress. */
   #users = 1
 
@@ -46,7 +46,7 @@ export class Holding {
 
   accept(received: AmqpMessage): AmqpDelivery {
     const tag = received.fields.deliveryTag
-    this.#unsettled.add(tag)
+    this.#unsettled.set(tag, received.fields.consumerTag)
     return new AmqpDelivery(toMessage(received, this.#broker.config), tag, this)
   }
 
@@ -71,7 +71,8 @@ export class Holding {
 
   /** From RabbitMQ 4.3 a nack does not count toward the delivery limit, while closing with messages held does. */
   async returnAll(): Promise<void> {
-    if (!this.channel.failure && this.#unsettled.size > 0) await this.#settleTags(new Set(this.#unsettled), 'release')
+    if (!this.channel.failure && this.#unsettled.size > 0)
+      await this.#settleTags(new Set(this.#unsettled.keys()), 'release')
   }
 
   /** Called by the take when it ends, and by each settle. */
@@ -101,8 +102,10 @@ export class Holding {
       else raw.nack(message, multiple, outcome === 'release')
     }
     let endOfRun = 0
-    for (const tag of this.#unsettled) {
+    for (const [tag, consumer] of this.#unsettled) {
       if (!tags.has(tag)) break
+      // A quorum queue reorders what one nack returns from several consumers.
+      if (endOfRun > 0 && consumer !== this.#unsettled.get(endOfRun)) send(endOfRun, true)
       endOfRun = tag
     }
     for (const tag of tags) this.#unsettled.delete(tag)

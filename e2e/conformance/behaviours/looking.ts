@@ -1,0 +1,91 @@
+import { expect } from 'vitest'
+import type { Behaviour } from '../behaviour.ts'
+import { browse, ctx, eventually, numbered, readCtx, startTap, textOf } from '../harness.ts'
+
+export const looking: Behaviour[] = [
+  {
+    name: 'browsing changes nothing, and stops at its maximum',
+    needs: ['browse'],
+    async run({ endpoint, seed, remaining }) {
+      await seed(numbered(250))
+      expect((await browse(endpoint)).map(textOf)).toEqual(numbered(250))
+      const again = await browse(endpoint, 3)
+      expect(again.map(textOf)).toEqual(numbered(3))
+      expect(again.filter(({ redelivered }) => redelivered)).toEqual([])
+      expect(await remaining()).toEqual(numbered(250))
+    },
+  },
+  {
+    name: 'browsing an empty destination ends',
+    needs: ['browse'],
+    run: async ({ endpoint }) => expect(await browse(endpoint)).toEqual([]),
+  },
+  {
+    name: 'a browse begins where it is told to',
+    needs: ['positioned'],
+    async run({ endpoint, seed }) {
+      await seed(numbered(5))
+      const { position, partition = '' } = (await browse(endpoint))[2]
+      const from = async (start) => (await browse(endpoint, Infinity, start)).map(textOf)
+      expect(await from({ kind: 'last', count: 2 })).toEqual(numbered(5).slice(3))
+      expect(await from({ kind: 'position', position })).toEqual(numbered(5).slice(2))
+      expect(
+        await from({ kind: 'after', positions: { [partition]: position }, otherwise: { kind: 'latest' } }),
+      ).toEqual(numbered(5).slice(3))
+      expect(await from({ kind: 'latest' })).toEqual([])
+    },
+  },
+  {
+    name: 'following from the latest sees only what comes after, until aborted',
+    needs: ['positioned'],
+    async run({ endpoint, seed }) {
+      await seed(['old'])
+      const context = readCtx()
+      const seen = []
+      const options = { max: Infinity, follow: true, onAnchored: () => void seed(['new']) }
+      for await (const batch of endpoint.browse.from({ kind: 'latest' }, options, context)) {
+        seen.push(...batch.map(textOf))
+        if (seen.length > 0) context.abort()
+      }
+      expect(seen).toEqual(['new'])
+    },
+  },
+  {
+    name: 'a tap sees copies, real consumers lose nothing, and stopping leaves nothing behind',
+    needs: ['tap'],
+    async run({ endpoint, seed, remaining, fixture, tracked }) {
+      const before = (await fixture.names()).sort()
+      const tap = await startTap(endpoint)
+      await seed(numbered(25))
+      await eventually(() => tap.messages.map(textOf).sort()).toEqual(numbered(25))
+      expect(await tap.stop()).toBeUndefined()
+      expect(await remaining()).toEqual(numbered(25))
+      expect((await fixture.names()).sort()).toEqual(before)
+      expect(tracked.size).toBe(0)
+    },
+  },
+  {
+    name: 'a tap fails when its link drops',
+    needs: ['tap', 'linked'],
+    async run({ endpoint, proxy }) {
+      const tap = await startTap(endpoint)
+      proxy.cut()
+      expect(await tap.ended).toMatchObject({ code: 'unreachable' })
+    },
+  },
+  {
+    name: 'opening, counting, describing and diagnosing receive nothing',
+    needs: ['receive'],
+    async run({ endpoint, seed }) {
+      await seed(['a'])
+      await eventually(() => endpoint.stats({ thorough: true }, ctx)).toMatchObject({ depth: 1 })
+      expect((await endpoint.describe(ctx)).settings).not.toEqual([])
+      await endpoint.receive.risks(ctx)
+      expect((await endpoint.diagnose({ messages: [], stats: { depth: 1 } }, ctx)).findings).toEqual([])
+      const [[{ message }]] = await Array.fromAsync(
+        endpoint.receive.take({ max: 1, waitSeconds: 0, streaming: false }, ctx),
+      )
+      expect(message.redelivered).toBe(false)
+    },
+  },
+]
