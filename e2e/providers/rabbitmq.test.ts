@@ -85,6 +85,28 @@ test('looking at an auto-delete queue does not delete it, with or without manage
   expect(await client.ready(name)).toBe(70)
 })
 
+test('without management, a quorum queue still keeps its order and counts each delivery', async () => {
+  const { name } = await queue({ 'x-queue-type': 'quorum' })
+  await client.send(name, numbered(150))
+  const endpoint = await open(name, { url: broker.amqpUrl })
+  expectAllOk(await endpoint.receive.settle(await take(endpoint, 120), 'release', ctx))
+  await eventually(() => client.ready(name)).toBe(150)
+  const again = await take(endpoint, Infinity)
+  expect(again.map(textOf)).toEqual(numbered(150))
+  expect(again.map(({ message }) => message.deliveries)).toEqual([...Array(120).fill(2), ...Array(30).fill(1)])
+})
+
+test('an acknowledgement during a slow release removes only its own message', async () => {
+  const { name } = await queue()
+  await client.send(name, numbered(60))
+  const endpoint = await open(name, { url: broker.amqpUrl })
+  const held = await take(endpoint, 60)
+  const { settle } = endpoint.receive
+  const results = await Promise.all([settle(held.slice(0, 59), 'release', ctx), settle(held.slice(58), 'ack', ctx)])
+  expect(codesOf(results[1])).toEqual(['lease-void', 'ok'])
+  expect((await client.drain(name)).map(({ content }) => String(content))).toEqual(numbered(59))
+})
+
 test('a stream opened without management is refused, and the connection lives on', async () => {
   const { connection, open } = await connect('rabbitmq', { url: broker.amqpUrl })
   await expect(take(await open((await queue({ 'x-queue-type': 'stream' })).name), 1)).rejects.toMatchObject({

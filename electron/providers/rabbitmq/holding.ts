@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message as AmqpMessage } from 'amqplib'
 import type { Message } from '../../../shared/model/message.ts'
 import { outcomeUnknown } from '../common/network-errors.ts'
@@ -6,6 +7,10 @@ import type { Delivery, ItemResult, Outcome } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import type { WatchedChannel } from './link.ts'
 import { toMessage } from './message.ts'
+
+/** A quorum queue treats each get as a consumer of its own, and shuffles the returns that pile up beyond 32. */
+const GETS_RETURNED_AT_ONCE = 8
+const RETURN_PAUSE_MS = 2
 
 export class AmqpDelivery implements Delivery {
   readonly message: Message
@@ -33,6 +38,8 @@ export class Holding {
   readonly #broker: Broker
   /** Each tag's consumer, in the order of delivery, which is that of the tags. */
   readonly #unsettled = new Map<number, string | undefined>()
+  /** Tags that a settle has taken on. They stay unsettled until sent, so that no `multiple` reaches over them. */
+  readonly #claimed = new Set<number>()
   /** The take itself, and each settle in progress. */
   #users = 1
 
@@ -56,23 +63,25 @@ export class Holding {
   }
 
   async settle(deliveries: readonly AmqpDelivery[], outcome: Outcome): Promise<ItemResult[]> {
-    const tags = new Set<number>()
+    const tags: number[] = []
     // A tag settled twice would close the channel, and requeue everything else on it.
     const refusals = deliveries.map((delivery) => {
-      const fresh = this.#unsettled.has(delivery.tag) && !tags.has(delivery.tag)
+      const fresh = this.#unsettled.has(delivery.tag) && !this.#claimed.has(delivery.tag)
       const reason = fresh ? delivery.lost() : 'This delivery has already been settled.'
       if (reason) return failed(voidLease(reason))
-      tags.add(delivery.tag)
+      this.#claimed.add(delivery.tag)
+      tags.push(delivery.tag)
       return undefined
     })
-    const result = tags.size > 0 ? await this.#settleTags(tags, outcome) : OK
+    const result = tags.length > 0 ? await this.#settleTags(tags, outcome) : OK
     return refusals.map((refusal) => refusal ?? result)
   }
 
   /** From RabbitMQ 4.3 a nack does not count toward the delivery limit, while closing with messages held does. */
   async returnAll(): Promise<void> {
-    if (!this.channel.failure && this.#unsettled.size > 0)
-      await this.#settleTags(new Set(this.#unsettled.keys()), 'release')
+    const tags = [...this.#unsettled.keys()].filter((tag) => !this.#claimed.has(tag))
+    for (const tag of tags) this.#claimed.add(tag)
+    if (!this.channel.failure && tags.length > 0) await this.#settleTags(tags, 'release')
   }
 
   /** Called by the take when it ends, and by each settle. */
@@ -80,11 +89,17 @@ export class Holding {
     if (--this.#users === 0 && this.#unsettled.size === 0) await this.channel.close()
   }
 
-  async #settleTags(tags: ReadonlySet<number>, outcome: Outcome): Promise<ItemResult> {
+  async #settleTags(tags: readonly number[], outcome: Outcome): Promise<ItemResult> {
     this.#users++
     try {
-      this.#send(tags, outcome)
-      await this.readyCount()
+      const ordered = tags.toSorted((a, b) => a - b)
+      const paced = outcome === 'release' && ordered.some((tag) => this.#unsettled.get(tag) === undefined)
+      const step = paced ? GETS_RETURNED_AT_ONCE : ordered.length
+      for (let start = 0; start < ordered.length; start += step) {
+        this.#send(new Set(ordered.slice(start, start + step)), outcome)
+        await this.readyCount()
+        if (paced) await sleep(RETURN_PAUSE_MS)
+      }
       return OK
     } catch {
       return failed(outcomeUnknown(this.channel.failure?.message ?? 'RabbitMQ did not answer.'))
@@ -105,11 +120,15 @@ export class Holding {
     for (const [tag, consumer] of this.#unsettled) {
       if (!tags.has(tag)) break
       // A quorum queue reorders what one nack returns from several consumers.
-      if (endOfRun > 0 && consumer !== this.#unsettled.get(endOfRun)) send(endOfRun, true)
+      const sameConsumer = consumer !== undefined && consumer === this.#unsettled.get(endOfRun)
+      if (endOfRun > 0 && outcome !== 'ack' && !sameConsumer) send(endOfRun, true)
       endOfRun = tag
     }
-    for (const tag of tags) this.#unsettled.delete(tag)
+    for (const tag of tags) {
+      this.#unsettled.delete(tag)
+      this.#claimed.delete(tag)
+    }
     if (endOfRun > 0) send(endOfRun, true)
-    for (const tag of [...tags].filter((other) => other > endOfRun).sort((a, b) => a - b)) send(tag, false)
+    for (const tag of tags) if (tag > endOfRun) send(tag, false)
   }
 }

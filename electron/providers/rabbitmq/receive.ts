@@ -52,9 +52,7 @@ async function settle(
 
 export function createReceive(broker: Broker, queue: string, type: string | undefined): Receive {
   const consequence =
-    type === 'classic'
-      ? 'They keep their place.'
-      : 'On a quorum queue that counts as a delivery, and without a delivery limit it can reorder them.'
+    type === 'classic' ? 'They keep their place.' : 'On a quorum queue that counts as a delivery, and can reorder them.'
   return {
     cost: `RabbitMQ has no true peek: messages are taken and put back, marked as redelivered. ${consequence}`,
     releaseScope: 'message',
