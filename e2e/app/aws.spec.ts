@@ -55,8 +55,7 @@ test('an SNS topic is tapped through a queue that is gone afterwards', async ({ 
   await ui.open('orders')
   await expect(ui.page.getByRole('main')).toContainText(/temporary/i)
   await ui.tail()
-  await ui.confirm()
-  await expect(ui.page.getByText('Waiting for messages')).toBeVisible()
+  await expect(ui.page.getByText('live', { exact: true })).toBeVisible()
   expect(await leftBehind()).toHaveLength(2)
 
   await aws.sns.publish({ TopicArn, Message: '{"id":9007199254740993}' })

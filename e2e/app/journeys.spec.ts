@@ -58,7 +58,7 @@ test('QA replays 50 registrations with one field changed', async ({ ui }) => {
     `{"registrationId":"r-${2000 + number}","eventId":"${eventId}","schemaVersion":1,"createdAt":"2026-01-05T09:30:00Z","attendee":{"email":"tester${number}@example.com"},"fee":19.90}`
   const fifty = (eventId: string) => Array.from({ length: 50 }, (_, index) => registration(index, eventId))
   await ui.selectConnection('sandbox')
-  const sandbox = await sandboxClient(ui.page)
+  const sandbox = await sandboxClient(ui)
   await sandbox.send(REGISTRATIONS, fifty('spring-26'))
   await sandbox.createQueue('qa-registrations')
   await ui.button('Refresh destinations').click()
@@ -89,7 +89,7 @@ test('QA replays 50 registrations with one field changed', async ({ ui }) => {
 
 test('support finds why a registration was handled twice, and redrives one event', async ({ ui }) => {
   await ui.selectConnection('sandbox')
-  const sandbox = await sandboxClient(ui.page)
+  const sandbox = await sandboxClient(ui)
   await peekAtRegistrations(ui)
   await ui.tab('Diagnose')
   await fill(ui.page.getByRole('main'), { 'Business key': 'json.registrationId' })
@@ -115,7 +115,6 @@ test('support finds why a registration was handled twice, and redrives one event
   await ui.button('Select all').click()
   await ui.more('Redrive')
   await ui.button('Redrive', ui.dialog).click()
-  await ui.confirm()
   await expect(ui.button('Peek for any that died again')).toBeVisible()
   await picture(ui, 'redrive')
 

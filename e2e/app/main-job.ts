@@ -1,4 +1,5 @@
-import { expect, type Page } from '@playwright/test'
+import { expect } from '@playwright/test'
+import { Store } from '../../electron/platform/store.ts'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { type Driver, runCommand } from './driver.ts'
 
@@ -47,16 +48,18 @@ export async function mainJob(ui: Driver, queue: Queue, depth: number) {
 
 export const REGISTRATIONS = 'hack-it-up-registrations'
 
-/** The bare SDK on the sandbox that this window has started. */
-export async function sandboxClient(page: Page) {
+/** The bare SDK on the sandbox that this window has started, found where the CLI would find it. */
+export async function sandboxClient({ page }: Driver) {
   await page.getByRole('listbox', { name: 'Destinations' }).getByRole('option').first().waitFor()
-  const { value } = await runCommand(page, 'connections.list', {})
-  return awsClient(value.find(({ id }) => id === 'sandbox').settings)
+  const store = new Store((await runCommand(page, 'app.status', {})).value.home)
+  const [[, sandbox]] = store.documents<{ endpoint: string }>('sandbox').all()
+  store.close()
+  return awsClient(sandbox)
 }
 
 export async function mainJobOnSandbox(ui: Driver) {
   await ui.button(/Try the sandbox/).click()
-  const client = await sandboxClient(ui.page)
+  const client = await sandboxClient(ui)
   const counts = () => client.counts(REGISTRATIONS)
   await mainJob(ui, { name: REGISTRATIONS, timer: 'Visibility timeout (seconds)', counts }, (await counts()).ready)
   client.close()

@@ -42,7 +42,7 @@ test('a password full of special characters survives a restart, in the keychain 
   await first.button('New connection').click()
   await fill(first.dialog, { Provider: 'rabbitmq', URL: `amqp://${host}`, User: 'tester', Password: `${password}x` })
   await first.button('Test', first.dialog).click()
-  await expect(first.dialog.getByRole('listitem').filter({ hasText: 'failed' })).toContainText(/password/i)
+  await expect(first.dialog.getByRole('listitem').filter({ hasText: /^Sign-in/ })).toContainText(/failed.*password/)
   await expect(first.dialog.getByRole('list', { name: 'Test steps' })).not.toContainText('t3st')
   await first.closeDialog()
   await first.addConnection('Typed', 'rabbitmq', {
@@ -72,7 +72,7 @@ test('a password full of special characters survives a restart, in the keychain 
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
   expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes('t3st'))).toEqual([])
   expect(
-    execFileSync('secret-tool', ['search', '--all', 'service', 'Queuelens'], { encoding: 'utf8', stdio: 'pipe' }),
+    execFileSync('secret-tool', ['search', '--all', 'service', 'queuelens'], { encoding: 'utf8', stdio: 'pipe' }),
   ).toContain('t3st')
 })
 
@@ -91,6 +91,7 @@ test('production is read-only until it is lifted', async ({ ui, rabbit, amqp }) 
   expect(await amqp.ready('payments')).toBe(0)
 
   await ui.button('Lift for 15 minutes', ui.dialog).click()
+  await ui.confirm()
   await expect(ui.dialog).toContainText('Sent at')
   const [sent] = await amqp.drain('payments')
   expect([`${sent.content}`, sent.properties.headers]).toEqual(['"{\\"kind\\":\\"ping\\"}"', { attempt: 3 }])
@@ -202,7 +203,6 @@ test('a redrive that is cancelled, or whose window is closed, loses nothing', as
   await fill(ui.dialog, { 'Target destination': 'slow', 'Messages a second': 5 })
 
   await ui.button('Redrive', ui.dialog).click()
-  await ui.confirm()
   await expect.poll(() => amqp.ready('slow')).toBeGreaterThan(2)
   await ui.button('Cancel', ui.dialog).click()
   await expect(ui.button('Start over')).toBeVisible()
@@ -211,7 +211,6 @@ test('a redrive that is cancelled, or whose window is closed, loses nothing', as
 
   await ui.button('Start over').click()
   await ui.button('Redrive', ui.dialog).click()
-  await ui.confirm()
   await expect.poll(() => amqp.ready('slow')).toBeGreaterThan(moved + 2)
   await ui.closeWindow()
 

@@ -10,14 +10,14 @@ import { mainJobOnSandbox, REGISTRATIONS, sandboxClient } from './main-job.ts'
 async function openSandbox(ui) {
   await ui.selectConnection('sandbox')
   await ui.open(REGISTRATIONS)
-  const client = await sandboxClient(ui.page)
+  const client = await sandboxClient(ui)
   return { ...client, registrations: () => client.counts(REGISTRATIONS) }
 }
 
 test('the main job on the sandbox, and its undo', async ({ ui }) => {
   await mainJobOnSandbox(ui)
 
-  const client = await sandboxClient(ui.page)
+  const client = await sandboxClient(ui)
   await ui.button('Deleted messages and audit list').click()
   await ui.button('Restore').click()
   await expect(ui.dialog.getByText('restored', { exact: true })).toBeVisible()
@@ -59,7 +59,6 @@ test('a peeked row is deleted, and a purge asks for the name', async ({ ui }) =>
   await ui.peek()
   await ui.row('r-1005').click()
   await ui.more('Delete')
-  await ui.confirm()
   await expect(ui.row('r-1005')).toContainText('removed')
   expect(await sandbox.registrations()).toEqual({ ready: 11, inFlight: 0 })
 
@@ -141,7 +140,7 @@ test('a watch posts to a handler, acknowledges only its 2xx, and can start with 
 
   const again = await launch()
   await again.selectConnection('sandbox')
-  const restarted = await sandboxClient(again.page)
+  const restarted = await sandboxClient(again)
   await expect.poll(() => restarted.counts(REGISTRATIONS)).toEqual({ ready: 0, inFlight: 1 })
   handler.close()
 })
@@ -149,6 +148,7 @@ test('a watch posts to a handler, acknowledges only its 2xx, and can start with 
 test('the privacy switch leaves no content in the page', async ({ ui }) => {
   await openSandbox(ui)
   await ui.peek()
+  await ui.row('r-1001').click()
   await ui.page.getByLabel('Template', { exact: true }).fill('{{input.json.attendee.email}}')
   await expect(ui.page.getByLabel('Rendered template')).toContainText('@example.com')
 

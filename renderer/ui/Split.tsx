@@ -10,14 +10,15 @@ interface SplitProps {
 }
 
 export function Split({ name, firstSize, minimums, children }: SplitProps): ReactNode {
-  const layout = useDefaultLayout({ id: name, storage: localStorage, onlySaveAfterUserInteractions: true })
+  const id = name.replaceAll(' ', '-')
+  const layout = useDefaultLayout({ id, storage: localStorage, onlySaveAfterUserInteractions: true })
   return (
     <Group className="split" defaultLayout={layout.defaultLayout} onLayoutChanged={layout.onLayoutChanged}>
-      <Panel id={`${name}-first`} className="pane" defaultSize={firstSize} minSize={minimums[0]}>
+      <Panel id={`${id}-first`} className="pane" defaultSize={firstSize} minSize={minimums[0]}>
         {children[0]}
       </Panel>
       <Separator className="split-handle" aria-label={`Resize the ${name}`} />
-      <Panel id={`${name}-second`} className="pane" minSize={minimums[1]}>
+      <Panel id={`${id}-second`} className="pane" minSize={minimums[1]}>
         {children[1]}
       </Panel>
     </Group>

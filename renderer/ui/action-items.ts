@@ -2,7 +2,7 @@ import { type ActionId, actions } from '../../shared/ipc/actions.ts'
 import { type ActionHandlers, shortcutOf } from '../lib/actions.ts'
 import type { MenuItem } from './Popover.tsx'
 
-const DESTRUCTIVE: readonly ActionId[] = ['purge', 'delete']
+const DESTRUCTIVE: readonly ActionId[] = ['purge', 'deadLetter', 'delete']
 
 /** Menu items for those of `ids` that apply now, worded as in the native menus. */
 export function actionItems(handlers: ActionHandlers, ids: readonly ActionId[]): MenuItem[] {

@@ -1,4 +1,4 @@
-import { Ellipsis, Lock, Plus } from 'lucide-react'
+import { Ellipsis, FlaskConical, Lock, Plus, Server } from 'lucide-react'
 import { lazy, type ReactNode, useEffect } from 'react'
 import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { type ActionHandlers, useActions } from '../../lib/actions.ts'
@@ -53,9 +53,9 @@ export function ConnectionList(): ReactNode {
               aria-current={connection === selected}
               onClick={() => selectConnection(connection.id)}
             >
-              <span className={`environment-dot ${connection.environment}`} />
+              <ConnectionIcon connection={connection} />
               <span className="clip">{connection.name}</span>
-              {connection.readOnly && <Lock aria-label="read-only" className="muted" />}
+              {connection.readOnly && <Lock role="img" aria-label="read-only" className="lock muted" />}
               {connection.environment !== 'development' && <EnvironmentBadge environment={connection.environment} />}
             </button>
             {connection === selected && <ConnectionMenu connection={connection} handlers={handlers} />}
@@ -64,6 +64,11 @@ export function ConnectionList(): ReactNode {
       </ul>
     </section>
   )
+}
+
+function ConnectionIcon({ connection }: { connection: ConnectionView }): ReactNode {
+  const Icon = connection.builtIn ? FlaskConical : Server
+  return <Icon aria-hidden className="muted" />
 }
 
 function ConnectionMenu({ connection, handlers }: { connection: ConnectionView; handlers: ActionHandlers }): ReactNode {

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { TransferReport } from '../../../shared/commands/transfers.ts'
 import { useRunning, useTask } from '../../lib/task.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { ConfirmButton } from '../../ui/ConfirmButton.tsx'
+import { Button } from '../../ui/Button.tsx'
 import { Dialog } from '../../ui/Dialog.tsx'
 import { ProblemNotice } from '../../ui/Notice.tsx'
 import { Tabs } from '../../ui/Tabs.tsx'
@@ -10,11 +10,6 @@ import { TaskStatus } from '../tasks/TaskStatus.tsx'
 import { Report } from '../transfer/Report.tsx'
 import { AuditList } from './AuditList.tsx'
 import { JournalList } from './JournalList.tsx'
-
-const CONSEQUENCES = {
-  journal: 'These messages can then never be restored.',
-  audit: 'The record of what was done from this computer is erased.',
-}
 
 export default function HistoryDialog(): ReactNode {
   const [list, setList] = useState<'journal' | 'audit'>('journal')
@@ -37,11 +32,9 @@ export default function HistoryDialog(): ReactNode {
         </>
       }
       buttons={
-        <ConfirmButton
-          label="Clear this list"
-          consequence={CONSEQUENCES[list]}
-          onConfirm={() => task.run(`${list}.clear`, {})}
-        />
+        <Button disabled={running} onClick={() => task.run(`${list}.clear`, {})}>
+          Clear this list…
+        </Button>
       }
     >
       <Tabs

@@ -4,7 +4,6 @@ import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, u
 import { useStore } from 'zustand'
 import type { View } from '../../../shared/commands/captures.ts'
 import type { Row } from '../../../shared/model/capture.ts'
-import { perform } from '../../lib/actions.ts'
 import { indexAfterKey, useVirtualRows } from '../../ui/use-virtual-rows.ts'
 import type { Capture } from './capture.ts'
 import { type Column, columnsFor, factsIn } from './columns.tsx'
@@ -63,9 +62,8 @@ export function MessageTable({ session, capture, following, onFollow }: MessageT
       onFollow(false)
       rows.reveal(index)
       void selection.moveTo(index, event.shiftKey)
-    } else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) void selection.all(matched)
+    } else if (event.key.toLowerCase() === 'a' && (event.ctrlKey || event.metaKey)) void selection.all(matched)
     else if (event.key === 'Escape') selection.clear()
-    else if (event.key === 'Delete') perform('delete')
     else return
     event.preventDefault()
   }

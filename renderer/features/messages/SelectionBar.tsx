@@ -84,7 +84,6 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
         items={[
           ...providerActions,
           ...actionItems(handlers, [
-            'deadLetter',
             'replay',
             'redrive',
             'move',
@@ -92,6 +91,7 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
             'compare',
             'exportRows',
             'collect',
+            'deadLetter',
             'delete',
           ]),
         ]}

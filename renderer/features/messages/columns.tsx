@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Row, RowFlag } from '../../../shared/model/capture.ts'
-import { formatCount, formatSize, formatTime, localZone } from '../../lib/format.ts'
+import { formatClock, formatCount, formatSize, formatTime, localZone } from '../../lib/format.ts'
 import { Badge, type Tone } from '../../ui/Badge.tsx'
 import { Private } from '../../ui/Private.tsx'
 import { LeaseBadge } from './LeaseBadge.tsx'
@@ -49,10 +49,14 @@ function Summary({ row }: { readonly row: Row }): ReactNode {
 /** The optional facts that these rows have. Brokers differ, and an empty column is only in the way. */
 export function factsIn(rows: readonly Row[]): string {
   const facts = ['sentAt', 'receiveCount', 'source', 'position'] as const
-  return facts.filter((fact) => rows.some((row) => row[fact] !== undefined)).join()
+  const today = new Date().toDateString()
+  const otherDays = rows.some(({ sentAt }) => sentAt !== undefined && new Date(sentAt).toDateString() !== today)
+  return [...facts.filter((fact) => rows.some((row) => row[fact] !== undefined)), otherDays && 'otherDays'].join()
 }
 
 export function columnsFor(pinned: readonly string[], facts: string, total: number): Column[] {
+  // Today's date is left out, which gives its room to the body.
+  const dated = facts.includes('otherDays')
   const columns: (Column | false)[] = [
     {
       label: '#',
@@ -89,14 +93,14 @@ export function columnsFor(pinned: readonly string[], facts: string, total: numb
     facts.includes('sentAt') && {
       label: `Sent (${localZone})`,
       path: 'sentAt',
-      width: 172,
+      width: dated ? 178 : Math.max(104, localZone.length * 7 + 58),
       className: 'muted',
-      cell: ({ sentAt }) => sentAt !== undefined && formatTime(sentAt),
+      cell: ({ sentAt }) => sentAt !== undefined && (dated ? formatTime : formatClock)(sentAt),
     },
     facts.includes('receiveCount') && {
       label: 'Receives',
       path: 'receiveCount',
-      width: 72,
+      width: 70,
       className: 'number',
       cell: (row) => row.receiveCount,
     },

@@ -29,7 +29,7 @@ interface Draft {
   readonly groupId?: string
 }
 
-const PARTS = { key: 'Key', correlationId: 'Correlation id', groupId: 'Group id' } as const
+const PARTS = { key: 'Key', correlationId: 'Correlation ID', groupId: 'Group ID' } as const
 
 export function SendDialog({ place }: { readonly place: Place }): ReactNode {
   const [draft, change] = useDraft<Draft>({ form: 'utf8', body: '', headers: [], fields: {} })

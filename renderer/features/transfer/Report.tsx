@@ -7,7 +7,7 @@ import { Tabs } from '../../ui/Tabs.tsx'
 
 export function Report({ report }: { readonly report: TransferReport }): ReactNode {
   const { dryRun, summary, notes, losses, failures, failed, cancelled, possibleDuplicates, duplicateIds } = report
-  const tone = failed > 0 || cancelled ? 'warning' : dryRun ? 'info' : 'good'
+  const tone = failed > 0 || cancelled || report.incomplete ? 'warning' : dryRun ? 'info' : 'good'
   return (
     <>
       <Notice tone={tone} title={summary} points={notes} />

@@ -96,7 +96,8 @@ export function WatchFields({ view, watch, onChange }: WatchFieldsProps): ReactN
 
 function Schedule({ cron, onChange }: { readonly cron: string; readonly onChange: (cron: string) => void }): ReactNode {
   const { value: ticks, problem } = useQuery('watches.preview', { cron }, useTicks(5_000))
-  const next = ticks?.map((at) => formatTime(at).slice(0, -4)).join(', ')
+  const today = formatTime(Date.now()).slice(0, 11)
+  const next = ticks?.map((at) => formatTime(at).slice(0, -4).replace(today, '')).join(', ')
   return (
     <>
       <TextField

@@ -48,7 +48,7 @@ function Counts({ session: { place }, view }: Required<WorkspaceHeaderProps>): R
   const stats = useQuery('destinations.stats', input, useCountsVersion()).value?.[0]?.stats ?? {}
   const deadLetterTo = view.receive?.deadLetterTo
   const counts = {
-    [view.receive ? 'waiting' : 'stored']: stats.depth,
+    [view.kind !== 'stream' ? 'waiting' : 'stored']: stats.depth,
     'in flight': stats.inFlight,
     delayed: stats.delayed || undefined,
     [stats.consumers === 1 ? 'consumer' : 'consumers']: stats.consumers,

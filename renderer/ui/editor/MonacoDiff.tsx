@@ -23,11 +23,14 @@ export default function MonacoDiff({ label, before, after }: DiffProps): ReactNo
       useInlineViewWhenSpaceIsLimited: false,
     })
     const models = { original: createModel(before, 'json'), modified: createModel(after, 'json') }
-    view.setModel(models)
+    const comparison = view.createViewModel(models)
+    view.setModel(comparison)
     view.getOriginalEditor().updateOptions({ ariaLabel: `${label}, before` })
     view.getModifiedEditor().updateOptions({ ariaLabel: `${label}, after` })
     return () => {
       view.setModel(null)
+      // This cancels a diff that is still being computed.
+      comparison.dispose()
       view.dispose()
       models.original.dispose()
       models.modified.dispose()

@@ -84,7 +84,9 @@ export const editorOptions = {
   lineDecorationsWidth: 4,
   minimap: { enabled: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   renderLineHighlight: 'none',
+  renderValidationDecorations: 'on',
   scrollBeyondLastLine: false,
   scrollbar: {
     verticalScrollbarSize: 10,
