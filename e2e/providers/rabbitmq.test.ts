@@ -137,7 +137,7 @@ test("another client's header types are read exactly, and a copy drops what woul
   await source.receive.settle(held, 'dead-letter', ctx)
   const [{ message }] = await take(dead, 1, { waitSeconds: 10 })
   expect(message.deadLetter).toMatchObject({ origin: source.name, reason: 'rejected', count: 1 })
-  expect(source.publish.adapt(message, 'rabbitmq').losses).toContainEqual(expect.stringContaining('x-death'))
+  expect(source.publish.adapt(message, 'rabbitmq').note).toContain('x-death')
   expect(
     provider.shapes[0].build([{ message, handle: '' }], { destination: 'q' }).rmqMessagesByQueue['q::/'],
   ).toMatchObject([

@@ -163,7 +163,13 @@ export interface Publish {
 
 export type Adapted =
   /** Each loss is a sentence naming something dropped or changed, worded alike for alike messages. */
-  | { readonly ok: true; readonly outgoing: Outgoing; readonly losses: readonly string[] }
+  | {
+      readonly ok: true
+      readonly outgoing: Outgoing
+      readonly losses: readonly string[]
+      /** The broker's own bookkeeping that the copy goes without. It is said, but needs no yes. */
+      readonly note?: string
+    }
   | { readonly ok: false; readonly error: Problem }
 
 /** Something a user may do to a browsed message: retry a job, claim an entry. */

@@ -45,8 +45,9 @@ export class ConnectionRegistry {
     const { file, sandbox } = this.#parts
     const { connections, sandboxAgents } = file.read()
     const builtIn = sandbox.outlines.map(
-      ({ name, provider }): KnownConnection => ({
+      ({ name, provider, schemas }): KnownConnection => ({
         ...PLAIN,
+        defaultDestination: Object.keys(schemas)[0],
         ...{ id: name, name, provider, kind: 'sandbox', builtIn: true, agents: sandboxAgents[name] ?? NO_AGENTS },
         version: async () => JSON.stringify(await sandbox.settings(name)),
         loadSettings: async () => checkedSettings(manifestOf(provider), await sandbox.settings(name)),

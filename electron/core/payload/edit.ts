@@ -33,7 +33,8 @@ export function compileEdit({ content, set }: Edit): Editor {
       const value = fillIn(assignment.value, original, generated)
       if (root === 'json') after = setInJson(after, path, value)
       else if (root === 'headers') message = { ...message, headers: setHeader(message.headers, String(path[0]), value) }
-      else message = { ...message, [root === 'messageId' ? 'id' : String(root)]: value }
+      else if (root === 'messageId') message = { ...message, properties: setHeader(message.properties, root, value) }
+      else message = { ...message, [String(root)]: value }
     }
     if (after !== before) message = { ...message, body: withLayers(original, after), decoded: undefined }
     return { message, before, after }

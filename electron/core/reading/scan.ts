@@ -141,7 +141,8 @@ async function takePage(
     } catch (error) {
       failure = { error }
     }
-    if (failure || options.wanted() <= 0 || holding.bytes > LIMITS.scannedBytes) stop.abort()
+    const isFull = holding.bytes > LIMITS.scannedBytes || holding.size > LIMITS.scannedMessages
+    if (failure || options.wanted() <= 0 || isFull) stop.abort()
   }
   if (failure) throw failure.error
   return taken

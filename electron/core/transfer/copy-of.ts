@@ -6,11 +6,13 @@ import { Inspected, type Lens } from '../payload/inspected.ts'
 import { publishedMessage } from '../payload/layers/envelopes.ts'
 import { capability, type Opened } from '../places.ts'
 
+const UNWRAPPED = 'The message inside each envelope is sent, with its attributes, since the topic wraps it again.'
+
 export interface CopyRules {
   readonly editor?: Editor
   readonly keepEnvelope?: boolean
   onEdit?(before: string, after: string): void
-  onUnwrap?(): void
+  onNote?(text: string): void
 }
 
 /** What the target would be sent for a message, or why it cannot take it. `number` counts the copies from 1. */
@@ -35,14 +37,13 @@ export function copyOf(original: Message, lens: Lens, target: Opened, number: nu
       !rules.keepEnvelope &&
       new Inspected(message, lens).decoded.layers[0]?.name === publish.wrapsIn
     ) {
-      rules.onUnwrap?.()
+      rules.onNote?.(UNWRAPPED)
       message = publishedMessage(message)
     }
-    return publish.adapt(message, lens.provider)
+    const copy = publish.adapt(message, lens.provider)
+    if (copy.ok && copy.note) rules.onNote?.(copy.note)
+    return copy
   } catch (error) {
     return { ok: false, error: toProblem(error) }
   }
 }
-
-export const UNWRAPPED =
-  'The message inside each envelope is sent, with its attributes, since the topic wraps it again.'

@@ -12,7 +12,6 @@ import { look } from '../reading/look.ts'
 import { lensFor, Picker } from '../reading/picker.ts'
 import { SCAN_SECONDS, scan } from '../reading/scan.ts'
 import { counted } from '../wording.ts'
-import { UNWRAPPED } from './copy-of.ts'
 import { handOver } from './hand-over.ts'
 import { InTransit } from './in-transit.ts'
 import { Ledger, type Verb } from './ledger.ts'
@@ -77,7 +76,7 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
     rules: {
       editor: input.edit && compileEdit(input.edit),
       onEdit: input.dryRun ? (before, after) => ledger.preview(before, after) : undefined,
-      onUnwrap: () => ledger.tally.note(UNWRAPPED),
+      onNote: ledger.tally.note,
     },
     pace: new Pace(input.perSecond, call.signal),
     keep: edits ? await prepareDelete(call, source, { what: 'the unedited originals', explicit: true }) : undefined,

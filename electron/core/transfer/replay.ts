@@ -10,7 +10,7 @@ import type { Lens } from '../payload/inspected.ts'
 import { capability, type Opened, placeLabel } from '../places.ts'
 import { perItem } from '../reading/holding.ts'
 import { counted } from '../wording.ts'
-import { type CopyRules, copyOf, UNWRAPPED } from './copy-of.ts'
+import { type CopyRules, copyOf } from './copy-of.ts'
 import type { Ledger, Verb } from './ledger.ts'
 import { LossConsent } from './loss-consent.ts'
 import { Pace } from './pace.ts'
@@ -54,7 +54,7 @@ export async function replay(
   let checked = 0
   const watch: CopyRules = {
     onEdit: (before, after) => ledger.preview(before, after),
-    onUnwrap: () => ledger.tally.note(UNWRAPPED),
+    onNote: ledger.tally.note,
   }
   for (const batch of spool.batches()) {
     for (const stored of batch) {

@@ -27,10 +27,7 @@ export function carriable(value: TypedValue): TypedValue {
 
 function adaptHeader(header: TypedHeader, losses: string[]): TypedHeader[] {
   const { name } = header
-  if (DEATH_RECORD.test(name)) {
-    if (!losses.includes(DEATHS_DROPPED)) losses.push(DEATHS_DROPPED)
-    return []
-  }
+  if (DEATH_RECORD.test(name)) return []
   if (name === 'CC' || name === 'BCC') {
     losses.push(`The ${name} header is dropped: it would route extra copies.`)
     return []
@@ -45,7 +42,7 @@ function adaptHeader(header: TypedHeader, losses: string[]): TypedHeader[] {
 }
 
 export function adaptFor(message: Message, { sourceProvider, takesKey, username }: Options): Adapted {
-  return adaptWith(message, (losses) => {
+  const adapted = adaptWith(message, (losses) => {
     const body = requireBody(message.body, rabbitMqManifest)
     const { properties: carried, correlationId } = carriedParts(message, rabbitMqManifest, losses)
     const properties = carried.filter((property) => {
@@ -65,4 +62,6 @@ export function adaptFor(message: Message, { sourceProvider, takesKey, username 
       correlationId,
     }
   })
+  const hasDied = message.headers.some(({ name }) => DEATH_RECORD.test(name))
+  return adapted.ok && hasDied ? { ...adapted, note: DEATHS_DROPPED } : adapted
 }

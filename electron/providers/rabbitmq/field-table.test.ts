@@ -4,7 +4,7 @@ import { decodeTable, encodeTable } from './field-table.ts'
 
 const roundTrip = (headers) => decodeTable(encodeTable(headers).subarray(4))
 
-test('any table comes back with its types, order and repeats', () => {
+test('any table comes back with its types, order and repeats', async () => {
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 3 },
@@ -23,7 +23,7 @@ test('any table comes back with its types, order and repeats', () => {
   const header = fc
     .tuple(fc.constantFrom('10', '2', '__proto__', '!'), value)
     .map(([name, typed]) => ({ name, ...typed }))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(header), (headers) => void expect(roundTrip(headers)).toEqual(headers)),
     { seed: 1 },
   )

@@ -12,7 +12,7 @@ export function managementProperties(
   )
   const text = (name: string): string | undefined => (values.has(name) ? String(values.get(name)) : undefined)
   const properties: TypedHeader[] = []
-  for (const name of [PROPERTY.contentType, PROPERTY.contentEncoding, PROPERTY.replyTo, 'type', 'appId']) {
+  for (const name of [PROPERTY.contentType, PROPERTY.contentEncoding, PROPERTY.replyTo, 'messageId', 'type', 'appId']) {
     if (values.has(name)) properties.push({ name, type: 'string', value: String(values.get(name)) })
   }
   if (values.has('priority')) {
@@ -22,6 +22,7 @@ export function managementProperties(
     properties.push({ name: PROPERTY.persistent, type: 'boolean', value: values.get('deliveryMode') === 2 })
   }
   const seconds = values.get('timestamp')
+  if (typeof seconds === 'number') properties.push({ name: 'timestamp', type: 'timestamp', value: `${seconds}000` })
   return {
     id: text('messageId'),
     correlationId: text('correlationId'),

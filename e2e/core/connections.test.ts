@@ -1,0 +1,178 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { JsonText } from '../../electron/core/payload/json-text.ts'
+import { compileSchema } from '../../electron/core/payload/schema.ts'
+import { Store } from '../../electron/platform/store.ts'
+import { memoryKeychain, openCore, tempHome } from './harness.ts'
+
+const draft = {
+  name: 'rabbit',
+  provider: 'rabbitmq',
+  settings: { url: 'amqp://app:in-the-url@127.0.0.1:1', password: 'in-the-field' },
+}
+const fileIn = (home) => join(home, 'connections.json')
+
+describe('secrets', () => {
+  test('go to the keychain only, survive an edit, are copied with a duplicate and go with a delete', async () => {
+    const { run, home, keychain } = openCore()
+    const saved = await run('connections.save', draft)
+    const edited = await run('connections.save', { ...draft, id: saved.id, name: 'renamed', settings: saved.settings })
+    expect(edited).toMatchObject({
+      settings: { url: 'amqp://app:••••@127.0.0.1:1' },
+      secretFields: expect.arrayContaining(['url', 'password']),
+    })
+    const copy = await run('connections.duplicate', { connection: saved.id })
+    expect(JSON.stringify(await run('connections.list')) + readFileSync(fileIn(home), 'utf8')).not.toContain('in-the-')
+    await run('connections.delete', { connection: saved.id })
+    expect(Object.fromEntries(keychain.entries)).toEqual({
+      [`${copy.id}/url`]: draft.settings.url,
+      [`${copy.id}/password`]: 'in-the-field',
+    })
+  })
+
+  test.each([
+    { url: 'amqp://app:••••@127.0.0.1:2' },
+    { url: 'amqp://127.0.0.1:2' },
+    { managementUrl: 'http://127.0.0.1:2' },
+  ])('are never sent to a changed endpoint: %j', async (change) => {
+    const { run, fails } = openCore()
+    const { id, settings } = await run('connections.save', draft)
+    const changed = { ...draft, id, settings: { ...settings, ...change } }
+    expect((await fails('connections.save', changed)).message).toContain('entered again')
+    expect((await fails('connections.test', { draft: changed })).message).toContain('entered again')
+  })
+
+  test('with no keychain, the window keeps them until quit and then asks for them', async () => {
+    const keychain = memoryKeychain({ available: false })
+    const { run, home } = openCore({ keychain })
+    await run('connections.save', draft)
+    expect([(await run('app.status')).keychain, keychain.entries.size]).toEqual([false, 0])
+    expect((await openCore({ home, keychain }).fails('destinations.list', { connection: 'rabbit' })).message).toContain(
+      'not in the keychain',
+    )
+  })
+})
+
+describe('stored formats', () => {
+  test('a connections file of version 1 keeps opening', async () => {
+    const home = tempHome()
+    const connection = {
+      id: 'c1',
+      name: 'prod',
+      provider: 'sqs',
+      environment: 'production',
+      readOnly: true,
+      journal: true,
+      settings: { region: 'eu-west-1' },
+      secretFields: [],
+      agents: { enabled: true, grants: [{ permission: 'peek', pattern: 'orders-*' }] },
+    }
+    writeFileSync(
+      fileIn(home),
+      JSON.stringify({ version: 1, connections: [{ ...connection, revision: 3 }], sandboxAgents: {} }),
+    )
+    expect((await openCore({ home }).run('connections.list')).at(-1)).toMatchObject(connection)
+  })
+
+  test.each([
+    ['{"version":1,"connec', 'damaged'],
+    ['{"version":2}', 'newer Queuelens'],
+  ])('%s is named, and never overwritten', async (text, cause) => {
+    const { fails, home } = openCore()
+    writeFileSync(fileIn(home), text)
+    expect((await fails('connections.save', draft)).message).toContain(cause)
+    expect(readFileSync(fileIn(home), 'utf8')).toBe(text)
+  })
+
+  test('a store from a newer release is refused', async () => {
+    const home = tempHome()
+    const store = new Store(home)
+    store.run('PRAGMA user_version = 99')
+    store.close()
+    expect((await openCore({ home }).fails('audit.list')).message).toContain('newer Queuelens')
+  })
+})
+
+describe('sharing', () => {
+  test('an exported file holds no secret, and importing it twice adds it once', async () => {
+    const mine = openCore()
+    await mine.run('connections.save', { ...draft, environment: 'production' })
+    const file = join(mine.home, 'team.json')
+    await mine.run('connections.export', { file })
+    expect(readFileSync(file, 'utf8')).not.toMatch(/in-the-|•/)
+
+    const { run } = openCore()
+    expect(await run('connections.import', { file })).toMatchObject({
+      added: [{ name: 'rabbit', readOnly: true, settings: { url: 'amqp://127.0.0.1:1' }, secretFields: [] }],
+      notes: [expect.stringContaining('Password')],
+    })
+    expect((await run('connections.import', { file })).added).toEqual([])
+  })
+
+  test('an imported file cannot bring grants, or a reference to the environment', async () => {
+    const { run, home } = openCore()
+    const settings = { url: 'amqp://127.0.0.1:1', password: `\${env:HOME}` }
+    const agents = { enabled: true, grants: [{ permission: 'publish', pattern: '*' }] }
+    const file = join(home, 'team.json')
+    writeFileSync(
+      file,
+      JSON.stringify({
+        queuelensConnections: 1,
+        connections: [
+          { ...draft, settings, agents, environment: 'staging', readOnly: false, journal: true, needs: [] },
+        ],
+      }),
+    )
+    const [added] = (await run('connections.import', { file })).added
+    expect([added.settings, added.agents]).toEqual([{ url: 'amqp://127.0.0.1:1' }, { enabled: false, grants: [] }])
+  })
+
+  const components = `
+components:
+  messages:
+    Order: { payload: { $ref: '#/components/schemas/Order' } }
+  schemas:
+    Order:
+      type: object
+      required: [id]
+      properties:
+        parent: { $ref: '#/components/schemas/Order' }
+        who: { $ref: 'https://schemas.invalid/who.json' }`
+  test.each([
+    `asyncapi: 2.6.0
+info: { title: Shop }
+servers:
+  production: { url: 'rabbit.invalid:{port}', protocol: amqps, variables: { port: { default: '5671' } } }
+  odd: { url: x, protocol: carrier-pigeon }
+channels:
+  orders: { subscribe: { message: { $ref: '#/components/messages/Order' } } }${components}`,
+    `asyncapi: 3.0.0
+info: { title: Shop }
+servers:
+  production: { host: 'rabbit.invalid:5671', protocol: amqps }
+  odd: { host: x, protocol: carrier-pigeon }
+channels:
+  placed: { address: orders, messages: { order: { $ref: '#/components/messages/Order' } } }${components}`,
+  ])('an AsyncAPI document fills in connections, destinations and schemas: %#', async (document) => {
+    const { run, home } = openCore()
+    const file = join(home, 'api.yaml')
+    writeFileSync(file, `\uFEFF${document.replaceAll('\n', '\r\n')}`)
+    const { added, notes } = await run('connections.import', { file })
+    expect(added).toMatchObject([
+      {
+        name: 'Shop production',
+        provider: 'rabbitmq',
+        readOnly: true,
+        settings: { url: 'amqps://rabbit.invalid:5671' },
+      },
+    ])
+    expect(notes).toEqual(
+      expect.arrayContaining([expect.stringContaining('was not fetched'), expect.stringContaining('carrier-pigeon')]),
+    )
+    const { schema } = await run('destinations.configure', { connection: added[0].id, destination: 'orders' })
+    expect(compileSchema(schema)({ json: new JsonText('{"id":1,"parent":{}}') })).toMatchObject([
+      { shownPath: 'json.parent.id' },
+    ])
+  })
+})

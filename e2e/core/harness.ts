@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { createCore } from '../../electron/core/index.ts'
+
+export const uniqueName = (prefix: string) => `${prefix}-${randomUUID().slice(0, 8)}`
+
+export function tempHome() {
+  const home = mkdtempSync(join(tmpdir(), 'queuelens-home-'))
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }))
+  return home
+}
+
+/** Stands in for the keychain where a test is about something else; the CLI's tests use the real one. */
+export function memoryKeychain({ available = true } = {}) {
+  const entries = new Map<string, string>()
+  return {
+    entries,
+    available: async () => available,
+    get: async (account) => entries.get(account),
+    set: async (account, secret) => void entries.set(account, secret),
+    delete: async (account) => void entries.delete(account),
+  }
+}
+
+/** The real core in this process, with one client. `run` throws a failure, and `fails` returns it. */
+export function openCore({ home = tempHome(), keychain = memoryKeychain(), surface = 'window', ...rest } = {}) {
+  const workerUrl = new URL('../../electron/core/captures/worker.ts', import.meta.url)
+  const core = createCore({ home, keychain, workerUrl, ...rest })
+  onTestFinished(() => core.close())
+  const client = core.client({ surface })
+  const run = async (name, input = {}, options = {}) => {
+    const result = await client.run(name, input, options)
+    if (!result.ok) throw Object.assign(new Error(`${name}: ${result.error.message}`), result.error)
+    return result.value
+  }
+  const fails = async (name, input = {}, options = {}) => {
+    const result = await client.run(name, input, options)
+    if (result.ok) throw new Error(`${name} should have failed, but gave ${JSON.stringify(result.value)}`)
+    return result.error
+  }
+  return {
+    ...{ core, client, home, keychain, run, fails },
+    save: async (provider, settings, extra = {}) =>
+      (await run('connections.save', { name: uniqueName(provider), provider, settings, ...extra })).id,
+    /** Reads into a new capture, and gives it with its rows. */
+    async capture(name, place, input = {}, options = {}) {
+      const { capture } = await run('captures.open', place)
+      const result = await run(name, { ...place, ...input, capture }, options)
+      const rows = async () => (await run('captures.rows', { capture, offset: 0, count: 1_000 })).rows
+      return { capture, result, rows, leases: result.leases?.map(({ id }) => id) }
+    },
+  }
+}
+
+export const RISK = { consent: { risk: true } }
+export const YES = { consent: { confirmed: true } }
+export const numbered = (count: number, prefix = 'm') =>
+  Array.from({ length: count }, (_, index) => `${prefix}${String(index + 1).padStart(3, '0')}`)
