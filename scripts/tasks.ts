@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { root } from './processes.ts'
 import { ensureDebianPackages, TEST_DESKTOP } from './setup/debian.ts'
-import { ensureDependencies, ensureKeytar } from './setup/dependencies.ts'
+import { ensureDependencies, ensureKeytar, refuseLinkedInstall } from './setup/dependencies.ts'
 import { electronFlags, ensureElectron } from './setup/electron.ts'
 
 // Whatever needs node_modules is imported late, since a fresh clone has none.
@@ -74,6 +74,7 @@ const [name = '', ...args] = process.argv.slice(2)
 try {
   const task = tasks[name]
   if (!task) throw new Error(`Choose a task: ${Object.keys(tasks).join(', ')}.`)
+  if (name === 'prepare') refuseLinkedInstall()
   ensureDependencies()
   await task(args)
 } catch (error) {

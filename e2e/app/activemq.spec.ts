@@ -37,20 +37,38 @@ test('the main job on ActiveMQ, where release frees a whole batch', async ({ ui 
   expect((await client.drain('orders')).map(({ body }) => `${body}`)).toEqual(['{"order":2}', '{"order":3}'])
 })
 
-test("the broker's page limit is stated on the list, the search and the export", async ({ ui, home }) => {
+async function exportAll(ui, home) {
+  await ui.answerFileDialogs(join(home, 'all.ndjson'))
+  await ui.button('Select all').click()
+  await ui.more('Export')
+  await ui.button('Export…', ui.dialog).click()
+}
+
+test('all of 450 messages are listed, exported and searched', async ({ ui, home }) => {
   await client.send('long', [...Array(449).fill('hay'), 'needle'], { persistent: 'false' })
   await connect(ui)
   await ui.open('long')
   await ui.peek({ 'Most messages': 1_000 })
-  const warning = ui.page.getByRole('status').filter({ hasText: 'This list is not complete' })
-  await expect(warning).toContainText('400 of 450')
+  await expect(ui.count).toHaveText('450 messages')
+  await exportAll(ui, home)
+  await expect(ui.toast).toContainText('Exported 450 messages')
+  await ui.filter('needle')
+  await expect(ui.rows).toHaveText([/^450needle/])
+})
 
-  await ui.answerFileDialogs(join(home, 'long.ndjson'))
-  await ui.button('Select all').click()
-  await ui.more('Export')
-  await ui.button('Export…', ui.dialog).click()
-  await expect(ui.toast).toContainText('400 of 450')
-
+test('a browse that may have hit the page limit says so on the list, the export and the search', async ({
+  ui,
+  home,
+}) => {
+  await client.send('full-page', Array(400).fill('hay'), { persistent: 'false' })
+  // Without Jolokia there is no total to compare with.
+  await ui.addConnection('Local', 'activemq', { URL: broker.stompUrl })
+  await ui.open('full-page')
+  await ui.peek({ 'Most messages': 1_000 })
+  const warning = ui.page.getByRole('status').filter({ hasText: 'This list may not be complete' })
+  await expect(warning).toContainText('400 of possibly more')
+  await exportAll(ui, home)
+  await expect(ui.toast).toContainText('400 of possibly more')
   await ui.filter('needle')
   await expect(ui.count).toHaveText('0 of 400 messages')
   await expect(warning).toBeVisible()

@@ -9,6 +9,7 @@ import { REGISTRATIONS, sandboxClient } from './main-job.ts'
 async function picture({ page, toast }, name: string) {
   if (!process.env.QUEUELENS_SCREENSHOTS) return
   await toast.waitFor({ state: 'hidden' })
+  await expect(page.locator('.loading')).toHaveCount(0)
   await page.mouse.move(0, 719)
   await page.screenshot({ path: join(root, 'docs/images', `${name}.png`), animations: 'disabled' })
 }

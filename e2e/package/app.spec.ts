@@ -67,7 +67,7 @@ test('the .deb installs and runs the main job', async () => {
   execFileSync('apt-get', ['install', '--simulate', built('*.deb')])
   const system = join(folder.path, 'system')
   mkdirSync(join(system, 'var/lib/dpkg'), { recursive: true })
-  const options = [`--root=${system}`, `--log=${system}/dpkg.log`, '--force-depends,not-root']
+  const options = [`--root=${system}`, `--log=${system}/dpkg.log`, '--force-depends,not-root,bad-path']
   execFileSync('dpkg', [...options, '--install', built('*.deb')], { stdio: 'pipe' })
 
   expect(statSync(join(system, 'opt/Queuelens/chrome-sandbox')).mode & 0o7777).toBe(0o4755)

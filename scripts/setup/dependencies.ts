@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { npm, root } from '../processes.ts'
 import { ensureDebianPackages, KEYTAR_BUILD } from './debian.ts'
 
@@ -20,6 +20,14 @@ function isInstalled(): boolean {
     const folder = `node_modules/${name}`
     return existsSync(join(root, folder)) && readJson(`${folder}/package.json`).version === packages[folder].version
   })
+}
+
+/** In a global install from git, npm links its temporary clone into place and then deletes it, unless told to copy. */
+export function refuseLinkedInstall(): void {
+  const { npm_config_global, npm_config_install_links } = process.env
+  if (basename(root).startsWith('git-clone') && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+    throw new Error('To install Queuelens globally from git, add --install-links to the command.')
+  }
 }
 
 export function ensureKeytar(): void {

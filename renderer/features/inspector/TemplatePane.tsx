@@ -2,6 +2,7 @@ import { type ReactNode, useId } from 'react'
 import { create } from 'zustand'
 import { useQuery } from '../../lib/use-query.ts'
 import { Autocomplete } from '../../ui/Autocomplete.tsx'
+import { Explanation } from '../../ui/Explanation.tsx'
 import { Notice, ProblemNotice } from '../../ui/Notice.tsx'
 import { Private } from '../../ui/Private.tsx'
 import type { MessageProps } from './InputTab.tsx'
@@ -48,7 +49,11 @@ export function TemplatePane({ session, capture, message }: MessageProps): React
         </output>
       )}
       {rendered?.misses.map(({ expression, explanation }) => (
-        <Notice key={expression} tone="warning" title={`Nothing at ${expression}`} points={[explanation]} />
+        <Notice key={expression} tone="warning" title={`Nothing at ${expression}`}>
+          <p>
+            <Explanation text={explanation} />
+          </p>
+        </Notice>
       ))}
       <Derivation message={message} />
     </section>
@@ -66,7 +71,7 @@ function Derivation({ message: { derived, parseSteps } }: Pick<MessageProps, 'me
         {parseSteps.map((step, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a step may repeat
           <li key={index}>
-            <code>{step}</code>
+            <Explanation text={step} />
           </li>
         ))}
       </ol>

@@ -24,7 +24,7 @@ export function ReadNotices({ session, capture }: CaptureProps): ReactNode {
 
   return (
     <div className="notices">
-      {cutShort && <Notice tone="warning" title="This list is not complete" points={[cutShort]} />}
+      {cutShort && <Notice tone="warning" title="This list may not be complete" points={[cutShort]} />}
       {lost.length > 0 && (
         <Notice
           tone="warning"

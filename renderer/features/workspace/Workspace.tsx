@@ -1,11 +1,12 @@
 import { CircleSlash } from 'lucide-react'
-import { Activity, type ReactNode } from 'react'
+import { Activity, type ReactNode, useEffect } from 'react'
 import { useStore } from 'zustand'
 import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { useActions } from '../../lib/actions.ts'
 import { useRunning } from '../../lib/task.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Empty, Loading } from '../../ui/Empty.tsx'
+import { loadEditor } from '../../ui/editor/Editor.tsx'
 import { type Tab, Tabs } from '../../ui/Tabs.tsx'
 import { DetailsTab } from '../details/DetailsTab.tsx'
 import { DiagnosisTab } from '../diagnosis/DiagnosisTab.tsx'
@@ -20,6 +21,8 @@ import './workspace.css'
 
 export default function Workspace({ session }: { readonly session: Session }): ReactNode {
   const view = useStore(session.store, (state) => state.view)
+  // The editor loads while the user is still deciding what to read.
+  useEffect(() => void requestIdleCallback(loadEditor), [])
   return (
     <>
       <WorkspaceHeader session={session} view={view} />

@@ -6,7 +6,8 @@ import { Empty, Loading } from '../Empty.tsx'
 import type { DiffProps } from './MonacoDiff.tsx'
 import type { EditorProps } from './MonacoEditor.tsx'
 
-const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'))
+export const loadEditor = (): Promise<{ default: (props: EditorProps) => ReactNode }> => import('./MonacoEditor.tsx')
+const MonacoEditor = lazy(loadEditor)
 const MonacoDiff = lazy(() => import('./MonacoDiff.tsx'))
 
 export function Editor(props: EditorProps): ReactNode {

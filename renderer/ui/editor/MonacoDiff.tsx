@@ -16,6 +16,8 @@ export default function MonacoDiff({ label, before, after }: DiffProps): ReactNo
     const view = editor.createDiffEditor(host.current, {
       ...editorOptions,
       readOnly: true,
+      glyphMargin: false,
+      lineDecorationsWidth: 18,
       ignoreTrimWhitespace: false,
       renderOverviewRuler: false,
       renderGutterMenu: false,

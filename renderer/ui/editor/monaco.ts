@@ -43,6 +43,12 @@ function defineTheme(name: string, base: editor.BuiltinTheme, colours: Record<st
       'editor.background': background,
       'editorLineNumber.foreground': lineNumber,
       'editorIndentGuide.background1': guide,
+      'editorIndentGuide.activeBackground1': '#8b93a366',
+      'scrollbarSlider.background': '#8b93a344',
+      'diffEditor.removedLineBackground': '#e0392d14',
+      'diffEditor.removedTextBackground': '#e0392d40',
+      'diffEditor.insertedLineBackground': '#22a07a14',
+      'diffEditor.insertedTextBackground': '#22a07a48',
     },
   })
 }
@@ -89,7 +95,7 @@ export const editorOptions = {
   renderValidationDecorations: 'on',
   scrollBeyondLastLine: false,
   scrollbar: {
-    verticalScrollbarSize: 10,
+    verticalScrollbarSize: 8,
     horizontalScrollbarSize: 10,
     alwaysConsumeMouseWheel: false,
     useShadows: false,
