@@ -5,8 +5,9 @@ import { LIMITS } from '../../../shared/model/limits.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import type { Keychain } from '../../platform/keychain.ts'
 import type { Store } from '../../platform/store.ts'
-import { readRecord, type Stored, writeRecord } from '../files/record.ts'
+import type { Stored } from '../files/record.ts'
 import type { Opened } from '../places.ts'
+import { pack, unpack } from './packing.ts'
 import { newKey, seal, unseal } from './sealing.ts'
 
 export interface StoredEntry extends JournalEntry {
@@ -15,7 +16,6 @@ export interface StoredEntry extends JournalEntry {
 }
 
 export interface JournalWriter {
-  readonly entry: string
   /** Returns once the messages are on disk. Throws, with nothing written, when the entry would outgrow the journal. */
   write(messages: readonly Message[]): void
 }
@@ -46,7 +46,7 @@ export class Journal {
     let written = 0
     const write = (messages: readonly Message[]): void => {
       if (messages.length === 0) return
-      const sealed = seal(key, messages.map((message) => writeRecord(origin, message)).join('\n'))
+      const sealed = seal(key, pack(origin, messages))
       if (written + sealed.length > LIMITS.journalBytes) {
         throw new Failure(
           'too-large',
@@ -75,7 +75,7 @@ export class Journal {
       this.#store.transaction(save, { durable: true })
       written += sealed.length
     }
-    return { entry, write }
+    return { write }
   }
 
   /** Drops what is too old, and then the oldest of what is too much. */
@@ -121,7 +121,7 @@ export class Journal {
         'SELECT sealed FROM journal_batches WHERE id = ?',
         batch.id,
       )) {
-        yield unseal(key, sealed).split('\n').map(readRecord)
+        yield unpack(unseal(key, sealed))
       }
     }
   }

@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import { EVERY, type Path, type Step } from '../../../shared/model/path.ts'
-import { entriesOf, kindOf, textOf, type Value } from './value.ts'
+import { entriesOf, kindOf, textOf, type Value, type ValueObject } from './value.ts'
 
 const NAME = String.raw`[\p{L}\p{N}_$@-]+`
 const BRACKET = String.raw`\[(?:\d+|\*|"(?:[^"\\]|\\.)*"|'[^']*')\]`
@@ -37,13 +37,21 @@ export function unquote(quoted: string): string {
 export function selectAll(root: Value, path: Path): Value[] {
   let values = [root]
   for (const step of path) {
-    values = values.flatMap((value) =>
-      entriesOf(value)
-        .filter(([key]) => step === EVERY || String(key) === String(step))
-        .map(([, child]) => child),
-    )
+    values =
+      values.length === 1 ? childrenAt(values[0] as Value, step) : values.flatMap((value) => childrenAt(value, step))
   }
   return values
+}
+
+function childrenAt(value: Value, step: Step): Value[] {
+  // Most steps name a member of one of our own objects, and every printed message takes them.
+  if (typeof step === 'string' && value?.constructor === Object) {
+    const child = Object.hasOwn(value as object, step) ? (value as ValueObject)[step] : undefined
+    return child === undefined ? [] : [child]
+  }
+  return entriesOf(value)
+    .filter(([key]) => step === EVERY || String(key) === String(step))
+    .map(([, child]) => child)
 }
 
 /** The value that a handler would find: the last of a repeated key, or a list for `[*]`. */
