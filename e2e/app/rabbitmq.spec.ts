@@ -192,6 +192,21 @@ test('an edit changes one byte, whatever the line endings, and is previewed firs
   ])
 })
 
+test('a stream is read from a chosen position, and its tail resumes', async ({ ui, rabbit, amqp }) => {
+  await amqp.createQueue('log', { 'x-queue-type': 'stream' })
+  await amqp.send('log', ['zero', 'one', 'two'])
+  await connect(ui, rabbit, 'log')
+  await ui.peek({ 'Start at': 'position', Position: '1' })
+  await expect(ui.rows).toHaveText([/one/, /two/])
+
+  await ui.tail({ 'Start at': 'last', 'How many': 1 })
+  await expect(ui.rows).toHaveText([/two/])
+  await ui.button('Stop').click()
+  await amqp.send('log', ['three'])
+  await ui.tail({ 'Start at': 'default' })
+  await expect(ui.rows).toHaveText([/two/, /three/])
+})
+
 test('a redrive that is cancelled, or whose window is closed, loses nothing', async ({ ui, rabbit, amqp }) => {
   const bodies = Array.from({ length: 200 }, (_, index) => `m${String(index + 1).padStart(3, '0')}`)
   await amqp.createQueue('slow')

@@ -5,8 +5,10 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { chromium, expect, test } from '@playwright/test'
+import { installedElectron } from '../../bin/runtimes.js'
 import { root } from '../../scripts/processes.ts'
 import { electronFlags } from '../../scripts/setup/electron.ts'
+import { manifests } from '../../shared/providers/index.ts'
 import { drive, runCommand } from '../app/driver.ts'
 import { appEnvironment, tempFolder } from '../app/launch.ts'
 import { mainJobOnSandbox } from '../app/main-job.ts'
@@ -60,6 +62,19 @@ test('the tarball runs the main job, with its fuses set', async () => {
     [FuseV1Options.EnableCookieEncryption]: FuseState.ENABLE,
   })
   await runMainJob(executable, 'tarball-home')
+})
+
+test('every lazily loaded provider and decoder finds its libraries in the archive', () => {
+  const unpacked = join(folder.path, 'archive')
+  mkdirSync(unpacked)
+  execFileSync('tar', ['-xzf', built('*.tar.gz'), '-C', unpacked, '--strip-components=1'])
+  const dist = join(unpacked, 'resources/app.asar/dist')
+  // The window's services need Electron itself, and the main job has covered them.
+  const script = `
+    const chunks = fs.readdirSync(process.argv[1]).filter((name) => /^(?!services|chunk).+-[A-Z0-9]{8}\\.js$/.test(name))
+    Promise.all(chunks.map((name) => import(path.join(process.argv[1], name)))).then(() => console.log(chunks.length))`
+  const loaded = execFileSync(installedElectron(), ['-e', script, dist], { env: { ELECTRON_RUN_AS_NODE: '1' } })
+  expect(Number(loaded)).toBeGreaterThanOrEqual(manifests.length)
 })
 
 test('the .deb installs and runs the main job', async () => {

@@ -41,6 +41,7 @@ export default function ConnectionDialog({ existing }: { readonly existing?: Con
     if (!saved) return
     // What was read through the old settings may belong to another broker.
     closeSessionsOf(saved.id)
+    selectConnection(undefined)
     await reloadConnections()
     selectConnection(saved.id)
     closeDialog()

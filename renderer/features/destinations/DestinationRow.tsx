@@ -74,10 +74,14 @@ export function DestinationRow({
 
 function Activity({ session }: { readonly session: Session }): ReactNode {
   const reading = useRunning(session.reader.task)
+  const halted = useStore(session.reader.task.store, ({ obstacle, problem }) =>
+    obstacle ? 'asks you' : problem && 'stopped',
+  )
   const capture = useStore(session.store, (state) => state.capture)
   return (
     <>
       {reading && <Badge tone="good">reading</Badge>}
+      {halted && <Badge tone="warning">{halted}</Badge>}
       {capture && <Held capture={capture} />}
     </>
   )

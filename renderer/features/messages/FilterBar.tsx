@@ -10,13 +10,13 @@ import { Histogram } from './Histogram.tsx'
 import type { CaptureProps } from './MessagesTab.tsx'
 import { SavedFilters } from './SavedFilters.tsx'
 import { TopicTree } from './TopicTree.tsx'
-import { SOURCE_PATH } from './topic-tree.ts'
 import { usePathSuggestions } from './use-paths.ts'
 
 export function FilterBar({ session, capture }: CaptureProps): ReactNode {
   const view = useStore(capture.store, (state) => state.view)
   const searching = useStore(capture.store, (state) => state.searching)
   const problem = useStore(capture.store, (state) => state.viewProblem)
+  const hasSources = useStore(capture.store, (state) => state.hasSources)
   const destination = useStore(session.store, (state) => state.view)
   const paths = usePathSuggestions(capture)
   const form = useRef<HTMLFormElement>(null)
@@ -71,9 +71,7 @@ export function FilterBar({ session, capture }: CaptureProps): ReactNode {
             onClick={() => capture.setView({ onlyInvalid: !view.onlyInvalid })}
           />
         )}
-        {paths.some((path) => path.text === SOURCE_PATH) && destination?.tail && (
-          <IconButton label="Topic tree" icon={FolderTree} {...toggle('topics')} />
-        )}
+        {hasSources && <IconButton label="Topic tree" icon={FolderTree} {...toggle('topics')} />}
         <IconButton label="Time histogram" icon={ChartColumn} {...toggle('histogram')} />
         {destination && <ColumnPicker session={session} paths={paths} />}
       </div>

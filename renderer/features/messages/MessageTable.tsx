@@ -1,6 +1,15 @@
 // biome-ignore-all lint/a11y: a virtual grid is made of positioned divs, and the grid itself has the focus and the keys
 import { ArrowDown, ArrowUp } from 'lucide-react'
-import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useId, useMemo } from 'react'
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useMemo,
+} from 'react'
 import { useStore } from 'zustand'
 import type { View } from '../../../shared/commands/captures.ts'
 import type { Row } from '../../../shared/model/capture.ts'
@@ -47,9 +56,17 @@ export function MessageTable({ session, capture, following, onFollow }: MessageT
   )
 
   // Opening the first message saves a click; it is not selected, so no key can act on it unasked.
+  // A live feed is left alone, since setting up the editor would make it stutter.
   useEffect(() => {
-    if (page.offset === 0 && page.rows[0]) selection.suggest(page.rows[0].row)
-  }, [selection, page])
+    if (!following && page.offset === 0 && page.rows[0]) selection.suggest(page.rows[0].row)
+  }, [selection, page, following])
+
+  // A row may be chosen from elsewhere, as on a timeline, or before the table was last drawn.
+  const revealChosen = useEffectEvent(() => selection.index >= 0 && rows.reveal(selection.index))
+  const measured = rows.capacity > 1
+  useEffect(() => {
+    if (cursor && measured) revealChosen()
+  }, [cursor, measured])
 
   const facts = factsIn(page.rows)
   const magnitude = 10 ** (String(total).length - 1)

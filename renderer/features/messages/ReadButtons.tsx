@@ -42,7 +42,7 @@ export function ReadButtons({
     peek: view.peek && !running && startPeek,
     receive: view.receive && !running && startReceive,
     tail: view.tail && !running && startTail,
-    stop: running && reader.task.cancel,
+    stop: running && reader.stop,
   })
 
   return (
@@ -59,7 +59,7 @@ export function ReadButtons({
         </>
       )}
       {running && (
-        <Button icon={Square} onClick={reader.task.cancel}>
+        <Button icon={Square} onClick={reader.stop}>
           Stop
         </Button>
       )}

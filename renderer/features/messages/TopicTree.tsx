@@ -14,7 +14,6 @@ export function TopicTree({ capture }: { readonly capture: Capture }): ReactNode
   const { roots, separator } = useMemo(() => topicTree(sources ?? []), [sources])
   return (
     <section className="topic-tree" aria-label="Topics">
-      {sources?.length === 0 && <small>Tail a name with a wildcard to see the topics that it matches.</small>}
       <Level nodes={roots} onPick={(node) => capture.setView({ where: topicFilter(node, separator) })} />
     </section>
   )

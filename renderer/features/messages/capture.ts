@@ -19,6 +19,8 @@ export interface CaptureState {
   readonly viewProblem?: Problem
   readonly leases: readonly LeaseView[]
   readonly cutShort?: string
+  /** Messages name the topic they were published to, as those of a wildcard do. */
+  readonly hasSources?: boolean
 }
 
 export const isHeld = (lease: LeaseView): boolean => lease.state === 'held'

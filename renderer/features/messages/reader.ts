@@ -41,6 +41,7 @@ export class Reader {
   readonly #table: Table
   #filledBy?: ReadCommand
   #last: Promise<void> = Promise.resolve()
+  #stops = 0
 
   constructor(place: Place, table: Table) {
     this.#place = place
@@ -49,17 +50,27 @@ export class Reader {
 
   /** Stops any read that is going on, and starts this one. */
   read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>): Promise<void> {
-    this.task.cancel()
-    this.#last = this.#last.then(() => this.#read(command, options))
+    this.stop()
+    const stops = this.#stops
+    this.#last = this.#last.then(() => this.#read(command, options, stops))
     return this.#last
   }
 
-  async #read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>): Promise<void> {
+  /** Also stops a read that has not reached the core yet. */
+  readonly stop = (): void => {
+    this.#stops += 1
+    this.task.cancel()
+  }
+
+  async #read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>, stops: number): Promise<void> {
     const shown = this.#table.getState().capture
     // Held messages must stay in view, and a second delivery is best seen below the first.
     const appends = shown?.holdsMessages() || (command === this.#filledBy && command !== 'messages.peek')
     const capture = appends ? shown : await this.#newCapture(shown)
-    if (!capture) return
+    if (!capture || stops !== this.#stops) {
+      if (capture !== shown) capture?.close()
+      return
+    }
 
     // The old rows stay until the read delivers: they may have been costly, and the user may yet decline.
     const adopt = () => {

@@ -1,5 +1,5 @@
 /** Where the trigger input names the topic that a message was published to. */
-export const SOURCE_PATH = 'destination'
+const SOURCE_PATH = 'destination'
 
 export interface TopicNode {
   /** One level of the name. It is empty between two slashes. */

@@ -26,6 +26,8 @@ export function usePage(capture: Capture): [Page, (request: PageRequest) => void
         if (!result.ok) return
         const { rows, cutShort } = result.value
         setPage({ offset, rows })
+        if (!capture.store.getState().hasSources && rows.some(({ source }) => source))
+          capture.store.setState({ hasSources: true })
         if (cutShort !== capture.store.getState().cutShort) capture.store.setState({ cutShort })
       }),
     [capture],

@@ -46,11 +46,7 @@ export function App(): ReactNode {
         <Split name="sidebar" firstSize={272} minimums={[200, 680]}>
           <nav className="column sidebar" aria-label="Connections and destinations">
             <ConnectionList />
-            <Suspense>
-              {connection && (
-                <DestinationList key={connection.id + JSON.stringify(connection.settings)} connection={connection} />
-              )}
-            </Suspense>
+            <Suspense>{connection && <DestinationList key={connection.id} connection={connection} />}</Suspense>
           </nav>
           <main className="column">
             <Suspense>{session ? <Workspace key={session.key} session={session} /> : <Welcome />}</Suspense>

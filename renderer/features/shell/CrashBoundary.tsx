@@ -17,7 +17,9 @@ export class CrashBoundary extends Component<{ readonly children: ReactNode }, {
     const action = <Button onClick={() => this.setState({ error: undefined })}>Draw it again</Button>
     return (
       <Empty icon={CircleAlert} title="The window could not be drawn" action={action}>
-        {this.state.error} If this happens again, quit Queuelens, which releases whatever it holds.
+        {this.state.error}
+        <br />
+        If this happens again, quit Queuelens, which releases whatever it holds.
       </Empty>
     )
   }

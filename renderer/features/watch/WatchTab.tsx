@@ -71,7 +71,7 @@ export function WatchTab({ session, view }: { readonly session: Session; readonl
         </form>
         <div className="form-foot">
           {watching ? (
-            <Button key="stop" icon={Square} onClick={reader.task.cancel}>
+            <Button key="stop" icon={Square} onClick={reader.stop}>
               Stop watching
             </Button>
           ) : (

@@ -32,5 +32,10 @@ export async function startWatchesWithApp(): Promise<void> {
     startWatch({ ...settingsOf(watch), connection: connection.id })
     started.push(`${watch.name}: ${watch.destination} on ${connection.name}`)
   }
-  if (started.length > 0) showToast({ tone: 'info', title: 'Watching since start', points: started })
+  if (started.length > 0)
+    showToast({
+      tone: 'info',
+      title: 'Starting saved watches. Open one to see its ticks, or any question it has.',
+      points: started,
+    })
 }

@@ -70,7 +70,7 @@ export function WebhookTab({ session }: { readonly session: Session }): ReactNod
         </div>
         <div className="form-foot">
           {url ? (
-            <Button key="stop" icon={Square} onClick={reader.task.cancel}>
+            <Button key="stop" icon={Square} onClick={reader.stop}>
               Stop listening
             </Button>
           ) : (

@@ -66,7 +66,9 @@ export class Session {
   }
 
   close(): void {
-    for (const task of [this.opening, this.work, this.reader.task]) task.cancel()
+    this.opening.cancel()
+    this.work.cancel()
+    this.reader.stop()
     this.store.getState().capture?.close()
   }
 }

@@ -13,7 +13,8 @@ const MonacoDiff = lazy(() => import('./MonacoDiff.tsx'))
 export function Editor(props: EditorProps): ReactNode {
   return (
     <Frame label={props.label}>
-      <MonacoEditor {...props} />
+      {/* Monaco is set up once for each label. */}
+      <MonacoEditor key={props.label} {...props} />
     </Frame>
   )
 }
