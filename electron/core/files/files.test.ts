@@ -101,6 +101,7 @@ describe('import', () => {
     ['pretty.json', '[\r\n  {\r\n    "id": 9007199254740993,\r\n    "to": "Zoë"\r\n  },\r\n  "{\\"n\\":1.50}"\r\n]'],
     ['one-column.csv', `body\n${cells.join('\n')}\n`],
     ['excel.csv', `\uFEFFsep=;\r\nTest data;;\r\n;;\r\nNote; BODY ;\r\nx;${cells[0]};\r\n;;\r\ny;${cells[1]};\r\n`],
+    ['spaced.csv', `[Draft]\nkey, body\nk, ${cells[0]}\nk, ${cells[1]}`],
     ['tabs.txt', `Body\tkey\r${cells[0]}\t\r${cells[1]}\t\r`],
     [
       'aws.json',
@@ -190,6 +191,7 @@ describe('import', () => {
     ['record.ndjson', '{"a":1}\n{"queuelens":1,"body":"x"}', 'Line 2: provider'],
     ['ragged.csv', 'body,key\n"two\nlines",k\nx,k,surplus\n', 'Line 4: it has 3 cells'],
     ['quote.csv', 'title\nbody,key\nok,k\n{"a":1},k\n', 'Line 4: a quotation mark'],
+    ['footer.csv', 'body,key\nx,k\n1 row\n', 'Line 3: it has 1 cell,'],
     ['columns.csv', 'id,email\n1,a@example.com\n', 'no "body" column'],
     ['twice.csv', 'body,Body\n1,2\n', 'two columns'],
     ['ansi.csv', Buffer.from('body\nM\xfcller\n', 'latin1'), 'is not UTF-8'],

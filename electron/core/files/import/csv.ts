@@ -3,6 +3,7 @@ import { errorText, Failure } from '../../../../shared/model/errors.ts'
 import { stringHeader } from '../../../../shared/model/headers.ts'
 import { LIMITS } from '../../../../shared/model/limits.ts'
 import { parseTime } from '../../filter/order.ts'
+import { counted } from '../../wording.ts'
 import { undefuse } from '../csv-cells.ts'
 import type { Stored } from '../record.ts'
 import { badLine, bodyBytes, imported } from './imported.ts'
@@ -18,6 +19,8 @@ interface Header {
   /** Counted from 1. Lines above it are a title. */
   readonly line: number
   readonly separator: string
+  /** Its writer puts a space after each separator. */
+  readonly isSpaced: boolean
   readonly titles: readonly string[]
 }
 
@@ -37,6 +40,7 @@ export async function* csvMessages(
     delimiter: header.separator,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
+    ltrim: header.isSpaced,
     max_record_size: LIMITS.importDocumentBytes,
   })
   const rows: AsyncIterable<string[]> = Readable.from(skipLines(chunks, header.line)).compose(parser)
@@ -79,7 +83,12 @@ async function findHeader(head: string): Promise<Header> {
   const lines = head.split(LINE_BREAK, 50)
   for (const [index, text] of lines.entries()) {
     const [header] = [NO_SEPARATOR, ...SEPARATORS]
-      .map((separator) => ({ line: index + 1, separator, titles: split(text, separator) }))
+      .map((separator) => ({
+        line: index + 1,
+        separator,
+        isSpaced: text.includes(`${separator} `),
+        titles: split(text, separator),
+      }))
       .filter(({ titles }) => titles.some((title) => BODY_TITLES.includes(fold(title))))
       .sort((left, right) => right.titles.length - left.titles.length)
     if (header) return header
@@ -107,12 +116,12 @@ function rowReader({ line, titles }: Header, note: (text: string) => void): (cel
 
   return (written) => {
     const cells = written.map(restore)
-    if (cells.slice(titles.length).some((cell) => cell.trim())) {
-      throw new Error(`it has ${cells.length} cells, but the header has ${titles.length}.`)
+    // A short row may be a footer or half a record, and must not be sent as a message.
+    if (cells.length <= titles.findLastIndex(Boolean) || cells.slice(titles.length).some((cell) => cell.trim())) {
+      throw new Error(`it has ${counted(cells.length, 'cell')}, but the header has ${titles.length}.`)
     }
     const cell = (title: string): string | undefined => cells[folded.indexOf(title)]?.trim() || undefined
-    const body = cells[folded.indexOf(bodyTitle)]
-    if (body === undefined) throw new Error(`it has ${cells.length} cells, and ends before the body.`)
+    const body = cells[folded.indexOf(bodyTitle)] as string
     const encoding = fold(cell('bodyencoding') ?? 'utf8')
     if (encoding !== 'utf8' && encoding !== 'base64') throw new Error('bodyEncoding must be utf8 or base64.')
     const key = cell('key')

@@ -15,11 +15,14 @@ export async function* readMessages(file: string, note: (text: string) => void):
     yield head
     yield* chunks
   }
-  const isJson = /\.(json|ndjson|jsonl)$/i.test(file) || /^\s*(?:[[{]|$)/.test(head)
+  const isJson =
+    /\.(json|ndjson|jsonl)$/i.test(file) || !head.trim() || (!/\.[ct]sv$/i.test(file) && /^\s*[[{]/.test(head))
   let batch: Stored[] = []
   let bytes = 0
+  let isEmpty = true
   try {
     for await (const stored of isJson ? jsonMessages(text()) : csvMessages(head, text(), note)) {
+      isEmpty = false
       batch.push(stored)
       bytes += stored.message.body?.length ?? 0
       if (batch.length < BATCH_COUNT && bytes < BATCH_BYTES) continue
@@ -34,4 +37,5 @@ export async function* readMessages(file: string, note: (text: string) => void):
     await chunks.return(undefined)
   }
   if (batch.length > 0) yield batch
+  if (isEmpty) note(`${file} holds no messages.`)
 }
