@@ -24,7 +24,8 @@ export function createWindow(preload: string): BrowserWindow {
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
     // The page draws the title bar, in the colour of the connection's environment.
     titleBarStyle: 'hidden',
-    titleBarOverlay: { color: '#00000000', symbolColor: '#ffffff', height: 38 },
+    // A wholly transparent colour would count as none, and bring back the system's grey.
+    titleBarOverlay: { color: '#00000001', symbolColor: '#ffffff', height: 38 },
     webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
   })
   if (size.maximized) window.maximize()

@@ -28,7 +28,9 @@ export function DestinationRow({
   onOpen,
   onStar,
 }: DestinationRowProps): ReactNode {
-  const { name, kind, starred, depth, inFlight, consumers, badges = [], holdsDeadLetters, deadLetterTo } = destination
+  const { name, starred, depth, inFlight, consumers, badges = [], holdsDeadLetters, deadLetterTo } = destination
+  // A name that the broker does not list has only a guessed kind until it is opened.
+  const kind = session?.store.getState().view?.kind ?? destination.kind
   const Icon = kindIcons[kind]
   const facts = [
     ...badges,

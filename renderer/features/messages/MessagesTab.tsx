@@ -38,7 +38,7 @@ function Messages({ session, capture }: CaptureProps): ReactNode {
     <>
       <ReadNotices session={session} capture={capture} />
       {anyRead ? (
-        <Split name="message list" firstSize="60%" minimums={[360, 320]}>
+        <Split name="message list" firstSize="60%" minimums={[450, 300]}>
           <section className="column" aria-label="Message list">
             <FilterBar session={session} capture={capture} />
             {anyMatched ? (

@@ -60,7 +60,7 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
   return (
     <div className="selection-bar" role="toolbar" aria-label="Selected messages">
       <strong className="numeric">{formatCount(count)} selected</strong>
-      <span className="grow clip">{selectAll}</span>
+      <span className="grow clip select-all">{selectAll}</span>
       {held.length > 0 ? (
         <>
           <Button tone="primary" icon={Check} onClick={() => perform('acknowledge')}>

@@ -43,7 +43,7 @@ export function App(): ReactNode {
     <>
       <TitleBar />
       <CrashBoundary>
-        <Split name="sidebar" firstSize={272} minimums={[200, 680]}>
+        <Split name="sidebar" firstSize={272} minimums={[200, 755]}>
           <nav className="column sidebar" aria-label="Connections and destinations">
             <ConnectionList />
             <Suspense>{connection && <DestinationList key={connection.id} connection={connection} />}</Suspense>
