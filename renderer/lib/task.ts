@@ -69,7 +69,7 @@ export class Task {
         signal.addEventListener('abort', () => retry(undefined))
         show({ running: false, obstacle: { problem, connections: connectionsIn(input), retry } })
       })
-      consent = { ...consent, ...answer }
+      consent = { ...consent, ...answer, agreed: [...(consent.agreed ?? []), ...(answer?.agreed ?? [])] }
     }
     show(IDLE)
     return undefined

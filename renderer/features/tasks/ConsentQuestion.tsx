@@ -18,7 +18,7 @@ export function ConsentQuestion({ obstacle: { problem, retry }, onCancel }: Cons
   const typing = question.kind === 'type-name'
   const answers: Record<Question['kind'], Consent> = {
     risk: { risk: true },
-    confirm: { confirmed: true },
+    confirm: { agreed: question.kind === 'confirm' ? [...question.points] : [] },
     'type-name': { typedName },
   }
 
