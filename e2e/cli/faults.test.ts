@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
+import { awsClient } from '../brokers/clients/aws.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
+import { startFauxqs } from '../brokers/fauxqs.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { numbered } from '../core/harness.ts'
@@ -80,4 +82,22 @@ test('a move of 10,000 through 30 faults loses none, and counts its possible dup
   console.log(`${arrived.length - MESSAGES} duplicates, and ${counted} reported as possible`)
   expect(arrived.length - MESSAGES).toBeLessThanOrEqual(counted)
   expect(counted).toBeLessThan(MESSAGES / 4)
+})
+
+test('after a crash, running an SQS move again waits for what the crash left hidden', async () => {
+  const server = await startFauxqs()
+  const aws = awsClient(server)
+  onTestFinished(() => Promise.all([aws.close(), server.stop()]))
+  await Promise.all(['source', 'target'].map((name) => aws.createQueue(name)))
+  await aws.send('source', numbered(200))
+  const { start, run } = program(server.env)
+  const { child, ended } = start(['move', '-c', 'sqs', 'source', 'target', '--rate', '20'])
+  await expect.poll(async () => (await aws.counts('target')).ready, { timeout: 30_000 }).toBeGreaterThan(2)
+  child.kill('SIGKILL')
+  await ended
+  expect((await aws.counts('source')).inFlight).toBeGreaterThan(0)
+
+  expect((await run(['move', '-c', 'sqs', 'source', 'target'])).code).toBe(0)
+  expect(await aws.counts('source')).toEqual({ ready: 0, inFlight: 0 })
+  expect(new Set((await aws.drain('target')).map(({ Body }) => Body))).toEqual(new Set(numbered(200)))
 })

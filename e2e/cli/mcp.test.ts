@@ -66,6 +66,7 @@ test('turning MCP on enables no tool, grants are per destination, and revoking w
   const refusals = [
     await call('peek', { ...place, destination: secret }),
     await call('peek', { ...place, connection: 'sqs' }),
+    await call('peek', { ...place, destination: await aws.urlOf(secret) }),
     await call('publish', { ...place, body: 'x' }),
     await call('receive', place),
   ]

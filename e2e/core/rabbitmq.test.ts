@@ -195,6 +195,36 @@ describe('moving', () => {
     expect(await drained(queue)).toEqual([''])
   })
 
+  test('a move that fails again and again stops before the delivery limit drops the message', async () => {
+    const { client, connection, place, queue } = await setUp({
+      bodies: ['keep-me'],
+      args: { 'x-queue-type': 'quorum', 'x-delivery-limit': 4 },
+    })
+    const { exchange } = await rabbit.channel.assertExchange(uniqueName('unbound'), 'fanout')
+    const outcomes = []
+    for (let round = 0; round < 8; round++) {
+      const { error } = await client.run('transfer.move', {
+        ...place,
+        target: { connection, destination: `exchange:${exchange}` },
+      })
+      outcomes.push(error?.question.kind)
+    }
+    expect([outcomes[0], outcomes.at(-1)]).toEqual([undefined, 'risk'])
+    expect(await drained(queue)).toEqual(['keep-me'])
+  })
+
+  test('a yes covers only the losses that were named with it', async () => {
+    const { run, fails, place, target, queue, other } = await setUp()
+    await rabbit.send(queue, numbered(60), { CC: 'nowhere' })
+    await rabbit.send(queue, ['expiring'], { expiration: 600_000 })
+    const { points } = (await fails('transfer.move', { ...place, target })).question
+    expect(await run('transfer.move', { ...place, target }, { consent: { agreed: points } })).toMatchObject({
+      removed: 60,
+      failed: 1,
+    })
+    expect([await drained(queue), await rabbit.ready(other)]).toEqual([['expiring'], 60])
+  })
+
   test('a redrive returns each dead letter to its own queue, straight, and one with no origin stays', async () => {
     const { run, connection, other: dead } = await setUp()
     const origins = []

@@ -196,7 +196,9 @@ describe('policy', () => {
       ]).toEqual([name, 'read-only'])
     }
     await run('connections.lift', { connection, lifted: true })
-    expect((await fails('messages.send', { ...place, body: 'x' })).question.points).toEqual(['This is production.'])
+    expect((await fails('messages.send', { ...place, body: 'x' })).question.points).toEqual([
+      expect.stringContaining('is production.'),
+    ])
     const { leases } = await capture('messages.receive', place, { max: 1 })
     await run('connections.lift', { connection, lifted: false })
     expect((await fails('leases.settle', { leases, outcome: 'ack' }, YES)).code).toBe('read-only')
@@ -345,6 +347,15 @@ describe('transfers', () => {
     expect((await drained(other)).map((body) => JSON.parse(body))).toMatchObject([
       { Message: '{"id":9007199254740993}', MessageAttributes: { tier: { Type: 'String', Value: 'gold' } } },
     ])
+  })
+
+  test('a move to a topic that nobody subscribes to is refused', async () => {
+    const { fails, save, place, queue } = await setUp({ bodies: ['keep-me'] })
+    const destination = uniqueName('unheard')
+    await aws.sns.createTopic({ Name: destination })
+    const target = { connection: await save('sns', server.settings), destination }
+    expect((await fails('transfer.move', { ...place, target }, YES)).code).toBe('unroutable')
+    expect(await drained(queue)).toEqual(['keep-me'])
   })
 
   test('a collection is replayed with a fresh id in each copy', async () => {
@@ -513,7 +524,7 @@ describe('round trip', () => {
 
   test('it asks first where there are messages, and acknowledges only its own', async () => {
     const { run, fails, place, queue } = await setUp({ bodies: ['a', 'b'] })
-    expect((await fails('connections.roundTrip', place)).question.points[0]).toContain('2 messages')
+    expect((await fails('connections.roundTrip', place)).question.points[0]).toContain('holds messages')
     expect(statuses(await run('connections.roundTrip', place, YES))).toEqual([
       'Publish passed',
       'Consume passed',

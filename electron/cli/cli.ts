@@ -83,9 +83,8 @@ export class Cli {
       if (result.ok) return result.value
       const { question } = result.error
       if (!question) throw Failure.from(result.error)
-      // With --yes already given, asking again could only loop.
-      if (yes && question.kind === 'confirm') throw Failure.from(result.error)
-      consent = { ...consent, ...(await answer(result.error, question, yes)) }
+      const given = await answer(result.error, question, yes)
+      consent = { ...consent, ...given, agreed: [...(consent.agreed ?? []), ...(given.agreed ?? [])] }
     }
   }
 

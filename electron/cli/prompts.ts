@@ -36,7 +36,7 @@ export async function answer(problem: Problem, question: Question, yes: boolean)
   if (question.kind === 'type-name' ? typed !== question.name : !/^y(es)?$/i.test(typed)) {
     throw new Failure('needs-consent', 'That was not confirmed.', 'Nothing was done.')
   }
-  return { risk: { risk: true }, confirm: { confirmed: true }, 'type-name': { typedName: typed } }[question.kind]
+  return { risk: { risk: true }, confirm: { agreed: [...points] }, 'type-name': { typedName: typed } }[question.kind]
 }
 
 /** Kept off the command line, where the shell's history and the process list would show it. */

@@ -54,7 +54,12 @@ export function isGranted({ enabled, grants }: AgentAccess, permission: Permissi
   )
 }
 
-export function checkGrants<Name extends CommandName>(name: Name, input: ParsedInput<Name>, call: Call): void {
+/** Gives the check to repeat on each name that the command opens. */
+export function checkGrants<Name extends CommandName>(
+  name: Name,
+  input: ParsedInput<Name>,
+  call: Call,
+): (name: string) => void {
   const needs = (RULES[name] as Needs<Name> | undefined)?.(input, call)
   if (!needs) throw new Failure('not-granted', 'Agents cannot do that.', 'Ask the user to do it in Queuelens.')
   if (
@@ -68,6 +73,15 @@ export function checkGrants<Name extends CommandName>(name: Name, input: ParsedI
       'Ask for fewer.',
     )
   }
+  checkNeeds(needs, call)
+  return (destination) =>
+    checkNeeds(
+      needs.map((need) => ({ ...need, destination })),
+      call,
+    )
+}
+
+function checkNeeds(needs: readonly Need[], call: Call): void {
   const connections = call.services.connections.all()
   for (const { permission, connection: reference, destination } of needs) {
     const connection =

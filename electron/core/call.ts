@@ -8,8 +8,6 @@ import type { Services } from './services.ts'
 export interface Caller {
   readonly surface: Surface
   readonly readOnly: boolean
-  /** What each transfer was last said to drop, so that a yes covers only that. */
-  readonly namedLosses: Map<string, ReadonlySet<string>>
   notify(event: CoreEvent): void
 }
 
@@ -19,6 +17,8 @@ export interface Call {
   readonly caller: Caller
   readonly signal: AbortSignal
   readonly consent: Consent
+  /** For an agent: a name that it was granted may turn out to stand for a destination that it was not. */
+  checkGrantsOn?(canonicalName: string): void
   report(progress: Progress): void
   write(lines: readonly string[]): Promise<void>
 }
@@ -39,7 +39,12 @@ export function note(call: Call, text: string): void {
   call.report({ type: 'note', text })
 }
 
+/** A yes covers only what was named with its question. */
+export function hasAgreed({ consent }: Call, points: readonly string[]): boolean {
+  return consent.confirmed === true || points.every((point) => consent.agreed?.includes(point))
+}
+
 export function confirm(call: Call, message: string, points: readonly string[]): void {
-  if (call.consent.confirmed) return
+  if (hasAgreed(call, points)) return
   throw new Failure('needs-consent', message, 'Confirm to go on.', { kind: 'confirm', points })
 }

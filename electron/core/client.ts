@@ -13,7 +13,6 @@ export function createClient(services: Services, options: ClientOptions): Client
   const caller: Caller = {
     surface: options.surface,
     readOnly: options.readOnly ?? false,
-    namedLosses: new Map(),
     notify: (event) => closing.signal.aborted || options.onEvent?.(event),
   }
 

@@ -31,10 +31,10 @@ export async function dispatch<Name extends CommandName>(
   let result: Result<CommandOutput<Name>>
   try {
     input = parse(name, given)
-    if (call.caller.surface === 'agent') checkGrants(name, input, call)
+    const checkGrantsOn = call.caller.surface === 'agent' ? checkGrants(name, input, call) : undefined
     checkMode(commands[name].effect, input as Addressed, call)
     const handler: Handler<Name> = handlers[name]
-    result = { ok: true, value: await handler(input, call) }
+    result = { ok: true, value: await handler(input, { ...call, checkGrantsOn }) }
   } catch (error) {
     result = { ok: false, error: call.services.redactor.value(toProblem(error)) }
   }

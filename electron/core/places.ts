@@ -2,7 +2,7 @@ import type { Place } from '../../shared/commands/define.ts'
 import type { Stats } from '../../shared/model/destination.ts'
 import { Failure } from '../../shared/model/errors.ts'
 import type { Endpoint } from '../providers/contract.ts'
-import type { Call } from './call.ts'
+import { type Call, hasAgreed } from './call.ts'
 import type { KnownConnection } from './connections/registry.ts'
 import type { Session } from './connections/sessions.ts'
 import type { Origin } from './payload/trigger-input.ts'
@@ -22,10 +22,16 @@ export async function openPlace(call: Call, { connection: reference, destination
   const connection = connections.find(reference)
   const session = await sessions.get(connection, call)
   const asked = placeKey(connection.id, destination)
-  const create = call.consent.confirmed === true || agreedNames.has(asked)
-  const endpoint = await session.link.open(destination, { create }, call)
+  const open = (create: boolean): Promise<Endpoint> => session.link.open(destination, { create }, call)
+  const endpoint = await open(agreedNames.has(asked)).catch(async (error: unknown) => {
+    if (!(error instanceof Failure) || error.question?.kind !== 'confirm' || !hasAgreed(call, error.question.points))
+      throw error
+    const created = await open(true)
+    agreedNames.add(asked).add(placeKey(connection.id, created.name))
+    return created
+  })
+  call.checkGrantsOn?.(endpoint.name)
   const key = placeKey(connection.id, endpoint.name)
-  if (create) agreedNames.add(asked).add(key)
   return {
     ...session,
     connection,
@@ -60,4 +66,9 @@ export async function statsIfAny(call: Call, { endpoint }: Opened, thorough = fa
 
 export function placeLabel({ connection, endpoint }: Opened): string {
   return `${endpoint.name} on ${connection.name}`
+}
+
+export function productionPoints(...places: (Opened | undefined)[]): string[] {
+  const production = places.filter((place) => place?.connection.environment === 'production')
+  return [...new Set(production.map((place) => `${place?.connection.name} is production.`))]
 }

@@ -7,7 +7,7 @@ import type { ProviderManifest } from '../../shared/providers/manifest.ts'
 import type { Publish } from '../providers/contract.ts'
 import { type Call, confirm } from './call.ts'
 import { manifestOf } from './connections/fields.ts'
-import { capability, openPlace, placeLabel } from './places.ts'
+import { capability, openPlace, placeLabel, productionPoints } from './places.ts'
 
 type SendInput = ParsedInput<'messages.send'>
 
@@ -16,8 +16,7 @@ export async function send(input: SendInput, call: Call): Promise<CommandOutput<
   const publish = capability(opened, 'publish')
   const outgoing = toOutgoing(input, manifestOf(opened.connection.provider))
   if (call.caller.surface === 'agent') checkStaysPut(publish, outgoing, opened.connection.provider)
-  else if (opened.connection.environment === 'production')
-    confirm(call, `Send a message to ${placeLabel(opened)}?`, ['This is production.'])
+  else confirm(call, `Send a message to ${placeLabel(opened)}?`, productionPoints(opened))
   const [result] = await publish.send([outgoing], call)
   if (result && !result.ok) throw Failure.from(result.error)
   return { id: result?.id, note: publish.unconfirmed }

@@ -62,7 +62,7 @@ export function createServices(surroundings: Surroundings, broadcast: Services['
     sessions: new Sessions(surroundings.providers, store),
     preferences: new PreferenceStore(store, sandbox),
     leases: new Leases((capture) => captures.touch(capture)),
-    risks: new RiskLedger(),
+    risks: new RiskLedger(store),
     journal: new Journal(store, keychain),
     marks: new Marks(store),
     listeners: new Map(),

@@ -7,6 +7,9 @@ import type { Tick } from './watches.ts'
 /** The user's answers to the questions of earlier `needs-consent` errors. Send the same command again with them. */
 export const consentSchema = z.object({
   risk: z.boolean().optional(),
+  /** The points of the `confirm` questions that the user has seen and agreed to. */
+  agreed: z.array(z.string()).optional(),
+  /** A yes to any `confirm` question, given beforehand, as by `--yes`. */
   confirmed: z.boolean().optional(),
   typedName: z.string().optional(),
 })

@@ -6,7 +6,6 @@ import type { Message } from '../../../shared/model/message.ts'
 import { type Call, confirm } from '../call.ts'
 import { asBuffer } from '../payload/bytes.ts'
 import { capability, type Opened, openPlace, placeLabel, statsIfAny } from '../places.ts'
-import { counted } from '../wording.ts'
 import { type Trip, viaFeed, viaQueue, viaWebhook } from './round-trip-legs.ts'
 
 /** Proves each path with one marked message, and never acknowledges any other. */
@@ -55,9 +54,8 @@ async function askFirst(call: Call, opened: Opened): Promise<void> {
   const { receive, tap } = opened.endpoint
   const others = (depth ?? 0) + inFlight
   const points = [
-    others > 0 &&
-      `It holds ${counted(others)}${receive ? ', which will be received and released on the way to ours' : ''}.`,
-    consumers ? `It has ${counted(consumers, 'consumer')}, which may get the test message.` : false,
+    others > 0 && `It holds messages${receive ? ', which will be received and released on the way to ours' : ''}.`,
+    consumers ? 'It has consumers, which may get the test message.' : false,
     depth === undefined &&
       consumers === undefined &&
       'Whether it has messages or consumers is not known; they may get the test message.',

@@ -7,7 +7,7 @@ import { manifestOf } from '../connections/fields.ts'
 import { compileDecoder } from '../payload/layers/binary-formats.ts'
 import { parsePath } from '../payload/path.ts'
 import { compileSchema } from '../payload/schema.ts'
-import { capability, type Opened, openPlace, placeLabel, statsIfAny } from '../places.ts'
+import { capability, type Opened, openPlace, placeLabel, productionPoints, statsIfAny } from '../places.ts'
 import { holdLimits } from '../reading/receive.ts'
 import { counted } from '../wording.ts'
 
@@ -119,7 +119,7 @@ export const destinationHandlers: HandlersOf<'destinations'> = {
       const points = [
         `Every message in it is deleted${about === undefined ? '' : `: about ${counted(about)} now`}.`,
         'A purge cannot be undone.',
-        ...(opened.connection.environment === 'production' ? ['This is production.'] : []),
+        ...productionPoints(opened),
       ]
       throw new Failure('needs-consent', `Purge ${placeLabel(opened)}?`, 'Type its name to go on.', {
         kind: 'type-name',

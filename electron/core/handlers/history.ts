@@ -8,6 +8,7 @@ import { allow } from '../policy.ts'
 import { Ledger } from '../transfer/ledger.ts'
 import { replay } from '../transfer/replay.ts'
 import { withSpool } from '../transfer/sources.ts'
+import { counted } from '../wording.ts'
 
 const RESTORE = { done: 'Restored', planned: 'restore', removes: false }
 
@@ -43,9 +44,14 @@ export const historyHandlers: HandlersOf<'journal' | 'audit'> = {
         )
       }
       const place = { connection: connection ?? entry.connectionId, destination: entry.destination }
-      if (!dryRun) allow(call.caller, connections.find(place.connection), 'write')
-      if (entry.restoredAt && !dryRun)
-        confirm(call, 'Restore these messages again?', ['They have been restored once, so this makes duplicates.'])
+      const known = connections.find(place.connection)
+      if (!dryRun) {
+        allow(call.caller, known, 'write')
+        confirm(call, `Restore ${counted(entry.count)} to ${entry.destination} on ${known.name}?`, [
+          ...(known.id === entry.connectionId ? [] : [`They were deleted from ${entry.connection}, not from there.`]),
+          ...(entry.restoredAt ? ['They have been restored once, so this makes duplicates.'] : []),
+        ])
+      }
       const target = await openPlace(call, place)
       for await (const batch of journal.messages(entry)) spool.add(batch)
       const report = await replay(call, spool, target, new Ledger(call), { verb: RESTORE, dryRun })

@@ -51,7 +51,7 @@ export class Journal {
         throw new Failure(
           'too-large',
           `This delete has filled the journal's ${LIMITS.journalBytes / 2 ** 30} GiB, so the rest could not be undone.`,
-          'Confirm to go on without the journal (--yes), or purge.',
+          'Run it again, which makes room by dropping the oldest; or go on without the journal with --yes.',
         )
       }
       const save = (): void => {

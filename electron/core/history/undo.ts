@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { type Call, confirm, note } from '../call.ts'
-import { type Opened, placeLabel } from '../places.ts'
+import { type Opened, placeLabel, productionPoints } from '../places.ts'
 
 export interface Deletion {
   /** Such as "3 messages". */
@@ -26,13 +26,10 @@ export async function prepareDelete(
   const obstacle = await journal.obstacle(opened, bytes)
   const flaw = obstacle ?? (isUnreadable ? 'the payload cannot be read, so it cannot be kept' : undefined)
   const finality = flaw ? `It cannot be undone: ${flaw}.` : 'It can be undone from the journal.'
-  const isProduction = opened.connection.environment === 'production'
+  const production = productionPoints(opened)
   // An agent has nobody to ask: the user's grant is its yes.
-  if (call.caller.surface !== 'agent' && (isProduction || (flaw && !explicit))) {
-    confirm(call, `Delete ${what} from ${placeLabel(opened)}?`, [
-      ...(isProduction ? ['This is production.'] : []),
-      finality,
-    ])
+  if (call.caller.surface !== 'agent' && (production.length > 0 || (flaw && !explicit))) {
+    confirm(call, `Delete ${what} from ${placeLabel(opened)}?`, [...production, finality])
   }
   if (obstacle) {
     if (explicit) note(call, `This delete cannot be undone: ${obstacle}.`)

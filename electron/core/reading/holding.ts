@@ -20,7 +20,6 @@ export class Holding {
   #renewing: Promise<unknown> | undefined
   bytes = 0
 
-  /** Without `renewSeconds`, the broker's timeout is left to run. */
   constructor(receive: Receive, renewSeconds: number | undefined) {
     this.#receive = receive
     if (renewSeconds && receive.extend) this.#renewal = setInterval(() => this.#renew(renewSeconds), renewSeconds * 200)

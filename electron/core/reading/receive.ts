@@ -97,7 +97,8 @@ export async function receiveAndSettle(call: Call, read: Read, input: ReceiveInp
   const seconds = holdSeconds(receive, input.visibilitySeconds)
   const leavesToBroker = afterwards === 'leave' && receive.visibility !== undefined
   if (afterwards === 'dead-letter') await deadLetterRoute(call, opened)
-  if (!removes || picker.filtered) await call.services.risks.check(call, opened)
+  const { risks } = call.services
+  await (!removes || picker.filtered ? risks.check(call, opened) : risks.checkIfNear(call, opened))
   const what = input.max ? `up to ${counted(input.max)}` : 'every message'
   const keep = afterwards === 'ack' ? await prepareDelete(call, opened, { what, explicit: true }) : undefined
   if (afterwards === 'leave' && !leavesToBroker)

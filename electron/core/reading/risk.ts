@@ -1,7 +1,11 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
+import type { Documents, Store } from '../../platform/store.ts'
 import type { Call } from '../call.ts'
 import { capability, type Opened } from '../places.ts'
+
+/** Where the limit cannot be read. Below any broker's default. */
+const ASSUMED_LIMIT = 5
 
 interface Standing {
   accepted: boolean
@@ -13,6 +17,26 @@ interface Standing {
 /** The one check before any command that takes messages and may return them. */
 export class RiskLedger {
   readonly #places = new Map<string, Standing>()
+  /** The highest count among the messages last returned to each place, by any process. */
+  readonly #returned: Documents<number>
+
+  constructor(store: Store) {
+    this.#returned = store.documents('returned')
+  }
+
+  /** For a command that returns a message only when something fails, as it may do run after run. */
+  async checkIfNear(call: Call, opened: Opened): Promise<void> {
+    const highest = this.#returned.get(opened.key)
+    if (highest === undefined) return
+    const risks = await capability(opened, 'receive').risks(call)
+    if (risks.some(({ deliveryLimit = ASSUMED_LIMIT }) => highest >= deliveryLimit - 1)) await this.check(call, opened)
+  }
+
+  returned({ key }: Opened, messages: readonly Message[]): void {
+    const highest = messages.reduce((most, { deliveries = 0 }) => Math.max(most, deliveries), 0)
+    if (highest > 0) this.#returned.set(key, highest)
+    else this.#returned.delete(key)
+  }
 
   /** Says whether a seen message is within one receive of the limit. */
   async check(call: Call, opened: Opened, accepted = call.consent.risk): Promise<{ isNear: boolean }> {
@@ -23,7 +47,7 @@ export class RiskLedger {
 
     const limits = risks.flatMap((risk) => risk.deliveryLimit ?? [])
     const deliveryLimit = limits.length ? Math.min(...limits) : undefined
-    const { highestSeen } = standing
+    const highestSeen = standing.highestSeen ?? this.#returned.get(opened.key)
     const isNear = deliveryLimit !== undefined && highestSeen !== undefined && highestSeen >= deliveryLimit - 1
     standing.accepted ||= accepted === true
     if (accepted || (standing.accepted && !isNear)) return { isNear }

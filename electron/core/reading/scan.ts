@@ -21,7 +21,7 @@ export interface ScanOptions {
   /** The caller settles what it wants as it goes. */
   readonly streaming: boolean
   readonly waitSeconds?: number
-  /** The caller's own timeout, which is left to run. Otherwise the scan keeps its messages hidden. */
+  /** Renewed for as long as the scan holds a message, and left to run once the caller drops it. */
   readonly visibilitySeconds?: number
   readonly pageLimit?: number
   /** Whatever it neither settles nor drops stays held until the scan ends, and is then released. */
@@ -41,8 +41,8 @@ export async function scan(call: Call, opened: Opened, tally: Tally, options: Sc
     !options.streaming &&
     Math.min(tally.about ?? 0, options.filtered ? Number.POSITIVE_INFINITY : options.wanted()) > LIMITS.heldMessages
   const ownSeconds = Math.min(isLong ? LONG_SCAN_SECONDS : SCAN_SECONDS, receive.visibility?.maxSeconds ?? 0)
-  const holding = new Holding(receive, options.visibilitySeconds ? undefined : ownSeconds)
   const visibilitySeconds = receive.visibility && (options.visibilitySeconds ?? ownSeconds)
+  const holding = new Holding(receive, visibilitySeconds)
   try {
     let waitSeconds = options.waitSeconds ?? 0
     for (
@@ -106,6 +106,11 @@ export async function scan(call: Call, opened: Opened, tally: Tally, options: Sc
       tally.note(`${counted(stillHidden)} could not be released, and will return when the broker's timeout passes.`)
     }
     markReceived(call, opened, returned)
+    if (tally.examined + returned.length > 0)
+      call.services.risks.returned(
+        opened,
+        returned.map(({ message }) => message),
+      )
   }
 }
 

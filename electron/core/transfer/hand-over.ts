@@ -1,7 +1,7 @@
 import type { TransferReport } from '../../../shared/commands/transfers.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import { type Call, confirm } from '../call.ts'
-import { capability, type Opened, placeLabel, statsIfAny } from '../places.ts'
+import { capability, type Opened, placeLabel, productionPoints, statsIfAny } from '../places.ts'
 import type { Ledger } from './ledger.ts'
 import type { MoveInput } from './move.ts'
 
@@ -33,11 +33,7 @@ export async function handOver(
   const destination = target ? placeLabel(target) : 'where they came from'
   ledger.matched = (await statsIfAny(call, source)).depth ?? 0
   if (input.dryRun) return ledger.report(VERB, true, destination)
-  if (source.connection.environment === 'production') {
-    confirm(call, `Have the broker move everything in ${placeLabel(source)} to ${destination}?`, [
-      'This is production.',
-    ])
-  }
+  confirm(call, `Have the broker move everything in ${placeLabel(source)} to ${destination}?`, productionPoints(source))
   const started = await source.endpoint.handOver?.({ target: target?.endpoint.name, perSecond: input.perSecond }, call)
   return { ...ledger.report(VERB, false, destination), summary: call.services.redactor.text(started ?? '') }
 }

@@ -6,7 +6,6 @@ import type { Documents, Store } from '../../platform/store.ts'
 interface Batch {
   readonly source: string
   readonly owner: Owner
-  readonly at: number
   readonly count: number
   readonly ids: readonly (string | undefined)[]
 }
@@ -25,7 +24,7 @@ export class InTransit {
   begin(messages: readonly Message[]): () => void {
     const name = randomUUID()
     const ids = messages.slice(0, 20).flatMap(({ id }) => id ?? [])
-    this.#batches.set(name, { source: this.#source, owner: thisProcess(), at: Date.now(), count: messages.length, ids })
+    this.#batches.set(name, { source: this.#source, owner: thisProcess(), count: messages.length, ids })
     return () => this.#batches.delete(name)
   }
 

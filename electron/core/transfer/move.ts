@@ -2,12 +2,12 @@ import type { ParsedInput } from '../../../shared/commands/index.ts'
 import type { TransferReport } from '../../../shared/commands/transfers.ts'
 import { Failure, toProblem } from '../../../shared/model/errors.ts'
 import type { Delivery, ItemResult } from '../../providers/contract.ts'
-import type { Call } from '../call.ts'
+import { type Call, confirm } from '../call.ts'
 import { prepareDelete } from '../history/undo.ts'
 import type { Lease } from '../leases/lease.ts'
 import { compileEdit } from '../payload/edit.ts'
 import { bodyHash } from '../payload/identity.ts'
-import { capability, type Opened, openPlace, placeLabel, statsIfAny } from '../places.ts'
+import { capability, type Opened, openPlace, placeLabel, productionPoints, statsIfAny } from '../places.ts'
 import { look } from '../reading/look.ts'
 import { lensFor, Picker } from '../reading/picker.ts'
 import { SCAN_SECONDS, scan } from '../reading/scan.ts'
@@ -15,16 +15,17 @@ import { counted } from '../wording.ts'
 import { handOver } from './hand-over.ts'
 import { InTransit } from './in-transit.ts'
 import { Ledger, type Verb } from './ledger.ts'
-import { LossConsent } from './loss-consent.ts'
 import { Mover } from './mover.ts'
 import { Pace } from './pace.ts'
-import { checkedTarget, originRouter } from './router.ts'
+import { checkedTarget, keepsNothing, originRouter } from './router.ts'
 import { SelectedRows } from './selected-rows.ts'
 
 export type MoveInput = ParsedInput<'transfer.redrive'>
 
 export const MOVE: Verb = { done: 'Moved', planned: 'move', removes: true }
 export const REDRIVE: Verb = { done: 'Redrove', planned: 'redrive', removes: true }
+
+const FLEETING = 'The target keeps nothing: a message that no subscriber takes, or that a filter drops, is gone.'
 
 interface Job {
   readonly input: MoveInput
@@ -57,21 +58,16 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
   const picker = selected
     ? new Picker(ledger.tally, selected.remaining, selected.accepts)
     : Picker.of(ledger.tally, lens, input)
-  const consent = new LossConsent(call, source.key)
+  const isFleeting = target !== undefined && (await keepsNothing(call, target))
   if (!input.dryRun) {
-    const mayPassOver = picker.filtered && picker.max > 0
-    // Between providers, the question about losses is likely, and asking it returns the first messages.
-    const mayAsk =
-      target && target.connection.provider !== source.connection.provider && !call.consent.confirmed && picker.max > 0
-    if (mayPassOver || mayAsk) await call.services.risks.check(call, source)
-    const production = [source, target].filter((place) => place?.connection.environment === 'production')
-    consent.require(question, [], [...new Set(production.map((place) => `${place?.connection.name} is production.`))])
+    if (picker.max > 0) await checkRisk(call, source, target, picker)
+    confirm(call, question, [...productionPoints(source, target), ...(isFleeting ? [FLEETING] : [])])
   }
 
   const inTransit = new InTransit(call.services.store, source.key)
-  const edits = input.edit && !input.dryRun
+  const keepsOriginals = (input.edit || isFleeting) && !input.dryRun
   const mover = new Mover(call, {
-    ...{ source, lens, ledger, consent, question, inTransit },
+    ...{ source, lens, ledger, question, inTransit },
     route: target ? () => target : await originRouter(call, source, input.connection),
     rules: {
       editor: input.edit && compileEdit(input.edit),
@@ -79,7 +75,7 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
       onNote: ledger.tally.note,
     },
     pace: new Pace(input.perSecond, call.signal),
-    keep: edits ? await prepareDelete(call, source, { what: 'the unedited originals', explicit: true }) : undefined,
+    keep: keepsOriginals ? await prepareDelete(call, source, { what: 'the originals', explicit: true }) : undefined,
     onMoved(messages) {
       for (const message of messages) selected?.markRemoved(message)
       if (verb === REDRIVE) call.services.marks.add('redriven', source.key, messages.map(bodyHash))
@@ -93,20 +89,32 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
   }
   const earlier = inTransit.leftBehind()
   for (const { ids, count } of earlier.batches) ledger.mayBeDuplicated(ids, count)
-  if (earlier.batches.length > 0)
+  if (ledger.possibleDuplicates > 0)
     ledger.tally.note('An earlier run was cut off between sending and removing some messages.')
+  // An empty batch that lasts the whole run, so that the next one knows of a crash at any moment.
+  const ended = inTransit.begin([])
   try {
     await moveHeld(call, mover, selected?.held ?? [])
-    if (picker.max > 0) await moveQueued(call, job, Math.max(0, ...earlier.batches.map(({ at }) => at)))
+    if (picker.max > 0) await moveQueued(call, job, earlier.batches.length > 0)
   } catch (error) {
     await mover.settled().catch(() => undefined)
     if (ledger.sent === 0 && ledger.possibleDuplicates === 0) throw error
     if (error instanceof Failure && error.code === 'needs-consent') throw error
     ledger.problem(toProblem(error))
+  } finally {
+    ended()
   }
   if (!ledger.halted) selected?.explain(ledger.tally)
   earlier.forget()
   return ledger.report(verb, false, destination)
+}
+
+/** A plain move returns only what fails, so it asks only once a message has come back to the brink. */
+async function checkRisk(call: Call, source: Opened, target: Opened | undefined, picker: Picker): Promise<void> {
+  // Between providers, the question about losses is likely, and asking it returns the first messages.
+  const mayAsk = target && target.connection.provider !== source.connection.provider && !call.consent.confirmed
+  const { risks } = call.services
+  await (picker.filtered || mayAsk ? risks.check(call, source) : risks.checkIfNear(call, source))
 }
 
 /** Chosen rows are rehearsed on their captured copies, which costs no receive. */
@@ -133,15 +141,19 @@ async function moveHeld({ services }: Call, mover: Mover, leases: readonly Lease
 }
 
 /** Takes no more than the queue held at the start, so it ends even where its own copies come back to it. */
-async function moveQueued(call: Call, { input, source, ledger, mover, picker }: Job, crashedAt: number): Promise<void> {
+async function moveQueued(
+  call: Call,
+  { input, source, ledger, mover, picker }: Job,
+  followsCrash: boolean,
+): Promise<void> {
   const { tally } = ledger
   const { depth, inFlight = 0 } = await statsIfAny(call, source)
   // What a crashed run was holding returns only when the broker's timeout passes.
-  const hiddenSeconds = (): number =>
-    capability(source, 'receive').visibility && inFlight > 0
-      ? Math.ceil((crashedAt - Date.now()) / 1_000) + SCAN_SECONDS + 1
-      : 0
-  const bound = (depth ?? 0) + (hiddenSeconds() > 0 ? inFlight : 0)
+  const awaited = followsCrash && capability(source, 'receive').visibility ? inFlight : 0
+  const backBy = Date.now() + (SCAN_SECONDS + 1) * 1_000
+  const hiddenSeconds = (): number => (awaited > 0 ? Math.ceil((backBy - Date.now()) / 1_000) : 0)
+  if (awaited > 0) tally.note(`An earlier run was cut off; waiting up to ${SCAN_SECONDS} s for what it was holding.`)
+  const bound = (depth ?? 0) + awaited
   tally.about = depth === undefined ? undefined : bound
   const pageLimit = input.perSecond && Math.ceil(input.perSecond * 5)
   const wanted = (): number =>

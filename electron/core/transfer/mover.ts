@@ -1,7 +1,7 @@
 import { type Problem, toProblem } from '../../../shared/model/errors.ts'
 import type { Message, Outgoing } from '../../../shared/model/message.ts'
 import type { Delivery, ItemResult } from '../../providers/contract.ts'
-import { type Call, UNCANCELLED } from '../call.ts'
+import { type Call, confirm, hasAgreed, UNCANCELLED } from '../call.ts'
 import type { KeepForUndo } from '../history/undo.ts'
 import type { Lens } from '../payload/inspected.ts'
 import { capability, type Opened } from '../places.ts'
@@ -9,7 +9,6 @@ import { perItem, whyVoid } from '../reading/holding.ts'
 import { type CopyRules, copyOf } from './copy-of.ts'
 import type { InTransit } from './in-transit.ts'
 import type { Ledger } from './ledger.ts'
-import type { LossConsent } from './loss-consent.ts'
 import type { Pace } from './pace.ts'
 import type { Router } from './router.ts'
 
@@ -24,11 +23,10 @@ export interface MoverParts {
   readonly route: Router
   readonly rules: CopyRules
   readonly ledger: Ledger
-  readonly consent: LossConsent
   readonly question: string
   readonly pace: Pace
   readonly inTransit: InTransit
-  /** For originals whose copy is an edited one. */
+  /** For originals that could not be had back from their copies. */
   readonly keep?: KeepForUndo
   onMoved(messages: readonly Message[]): void
 }
@@ -81,10 +79,10 @@ export class Mover {
   }
 
   async move(deliveries: readonly Delivery[], acknowledge: Acknowledge): Promise<void> {
-    const { ledger, consent, pace, question } = this.#parts
+    const { ledger, pace, question } = this.#parts
     const planned = await this.plan(deliveries)
     if (!this.#hasAsked && planned.length > 0)
-      consent.require(question, [...new Set(planned.flatMap(({ losses }) => losses))], [])
+      confirm(this.#call, question, [...new Set(planned.flatMap(({ losses }) => losses))])
     this.#hasAsked ||= planned.length > 0
 
     for await (const slice of pace.slices(planned)) {
@@ -107,7 +105,7 @@ export class Mover {
       return this.#refuse(item.message, { code: 'lease-void', message: voided, hint: 'Run it again to move the rest.' })
     }
     if (this.#isBlocked(item.message)) return this.#refuse(item.message, BEHIND_FAILURE)
-    if (!this.#parts.consent.covers(losses)) {
+    if (!hasAgreed(this.#call, losses)) {
       const message = `It would lose something that had not been named: ${losses.join(' ')}`
       return this.#refuse(item.message, { code: 'unsupported', message, hint: 'Run it again, and confirm that.' })
     }

@@ -1,18 +1,17 @@
 import type { Edit, TransferReport } from '../../../shared/commands/transfers.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message, Outgoing } from '../../../shared/model/message.ts'
-import { type Call, UNCANCELLED } from '../call.ts'
+import { type Call, confirm, UNCANCELLED } from '../call.ts'
 import type { MessageSpool } from '../files/message-spool.ts'
 import type { Stored } from '../files/record.ts'
 import { pause } from '../pause.ts'
 import { compileEdit } from '../payload/edit.ts'
 import type { Lens } from '../payload/inspected.ts'
-import { capability, type Opened, placeLabel } from '../places.ts'
+import { capability, type Opened, placeLabel, productionPoints } from '../places.ts'
 import { perItem } from '../reading/holding.ts'
 import { counted } from '../wording.ts'
 import { type CopyRules, copyOf } from './copy-of.ts'
 import type { Ledger, Verb } from './ledger.ts'
-import { LossConsent } from './loss-consent.ts'
 import { Pace } from './pace.ts'
 
 export interface ReplayOptions {
@@ -69,11 +68,10 @@ export async function replay(
   }
   if (publish.unconfirmed) ledger.tally.note(publish.unconfirmed)
   if (dryRun || ledger.failed === ledger.matched) return report()
-  new LossConsent(call, target.key).require(
-    `Send ${counted(ledger.matched - ledger.failed)} to ${placeLabel(target)}?`,
-    [...ledger.losses],
-    target.connection.environment === 'production' ? ['This is production.'] : [],
-  )
+  confirm(call, `Send ${counted(ledger.matched - ledger.failed)} to ${placeLabel(target)}?`, [
+    ...productionPoints(target),
+    ...ledger.losses,
+  ])
 
   const pace = new Pace(options.perSecond, call.signal)
   let number = 0

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import type { Call } from '../call.ts'
-import { capability, type Opened, openPlace } from '../places.ts'
+import { capability, type Opened, openPlace, statsIfAny } from '../places.ts'
 
 /** Where a message is to go. */
 export type Router = (message: Message) => Promise<Opened> | Opened
@@ -13,6 +13,18 @@ export function checkedTarget(target: Opened): Opened {
     'unsupported',
     `A move to ${target.endpoint.name} could lose messages. ${unconfirmed}`,
     'Copy them instead.',
+  )
+}
+
+/** A topic confirms a message even when nobody gets it. An exchange returns one that it cannot route. */
+export async function keepsNothing(call: Call, target: Opened): Promise<boolean> {
+  const { kind, name, browse, receive } = target.endpoint
+  if (browse || receive || kind === 'exchange') return false
+  if ((await statsIfAny(call, target)).consumers !== 0) return true
+  throw new Failure(
+    'unroutable',
+    `The ${kind} ${name} has no subscribers, so the messages would be lost.`,
+    'Subscribe something first, or copy them.',
   )
 }
 

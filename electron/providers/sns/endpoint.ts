@@ -6,7 +6,14 @@ import type { Endpoint, ProviderHost } from '../contract.ts'
 import { diagnoseTopic } from './diagnose.ts'
 import { createPublish } from './publish.ts'
 import { topicTap } from './tap.ts'
-import { type Attributes, endpointLabel, listSubscriptions, type Topic, topicAttributes } from './topic.ts'
+import {
+  type Attributes,
+  countConfirmed,
+  endpointLabel,
+  listSubscriptions,
+  type Topic,
+  topicAttributes,
+} from './topic.ts'
 import { startWebhook } from './webhook/server.ts'
 
 async function describeTopic(topic: Topic, signal: AbortSignal): Promise<DestinationDetails> {
@@ -63,6 +70,7 @@ export function topicEndpoint(
     webhook: topic.fifo
       ? undefined
       : { start: (options, events) => startWebhook(topic, webhookSecret, options, events) },
+    stats: async (_, { signal }) => ({ consumers: await unless(['forbidden'], countConfirmed(topic, signal)) }),
     describe: ({ signal }) => describeTopic(topic, signal),
     diagnose: (evidence, { signal }) => diagnoseTopic(topic, evidence, signal),
   }

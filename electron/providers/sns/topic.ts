@@ -1,6 +1,7 @@
 import {
   GetSubscriptionAttributesCommand,
   GetTopicAttributesCommand,
+  type Subscription as ListedSubscription,
   paginateListSubscriptionsByTopic,
   paginateListTopics,
   SNSClient,
@@ -47,20 +48,30 @@ export async function topicAttributes({ sns, arn }: Topic, abortSignal: AbortSig
   return (await sns.call('sns:GetTopicAttributes', (client) => client.send(command, { abortSignal }))).Attributes ?? {}
 }
 
-export async function listSubscriptions(
+async function bareSubscriptions(
   { sns, arn: TopicArn }: Topic,
   abortSignal: AbortSignal,
-): Promise<Subscription[]> {
+): Promise<ListedSubscription[]> {
   const pages = await sns.call('sns:ListSubscriptionsByTopic', (client) =>
     Array.fromAsync(paginateListSubscriptionsByTopic({ client }, { TopicArn }, { abortSignal })),
   )
+  return pages.flatMap((page) => page.Subscriptions ?? [])
+}
+
+export async function countConfirmed(topic: Topic, signal: AbortSignal): Promise<number> {
+  return (await bareSubscriptions(topic, signal)).filter(({ SubscriptionArn }) => SubscriptionArn?.startsWith('arn:'))
+    .length
+}
+
+export async function listSubscriptions(topic: Topic, abortSignal: AbortSignal): Promise<Subscription[]> {
+  const { sns } = topic
   const attributesOf = async (SubscriptionArn: string): Promise<Attributes | undefined> => {
     const command = new GetSubscriptionAttributesCommand({ SubscriptionArn })
     const reading = sns.call('sns:GetSubscriptionAttributes', (client) => client.send(command, { abortSignal }))
     return (await unless(['forbidden', 'not-found', 'throttled'], reading))?.Attributes
   }
   return pMap(
-    pages.flatMap((page) => page.Subscriptions ?? []),
+    await bareSubscriptions(topic, abortSignal),
     async ({ SubscriptionArn = '', Protocol = '', Endpoint = '' }) => {
       const arn = SubscriptionArn.startsWith('arn:') ? SubscriptionArn : undefined
       const attributes = arn ? await attributesOf(arn) : undefined
