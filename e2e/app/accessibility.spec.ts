@@ -3,12 +3,11 @@ import { fill } from './driver.ts'
 import { expect, test } from './fixtures.ts'
 import { REGISTRATIONS } from './main-job.ts'
 
-test('no screen has a serious accessibility finding, in light or dark', async ({ ui }, info) => {
+test('no screen has a serious accessibility finding, in light or dark', async ({ ui }) => {
   const { page } = ui
   async function check(screen: string) {
     for (const colorScheme of ['light', 'dark'] as const) {
       await page.emulateMedia({ colorScheme })
-      await page.screenshot({ path: info.outputPath(`${screen}-${colorScheme}.png`) })
       // Legacy mode stays in this page, since the app refuses to open another.
       const axe = new AxeBuilder({ page }).setLegacyMode()
       // Only colours differ in the dark.

@@ -95,8 +95,8 @@ test('messages are sorted, validated, compared, exported and imported', async ({
   await expect(ui.count).toHaveText('2 of 12 messages')
   await ui.button('Select all').click()
   await ui.more('Compare two messages')
-  await expect(ui.editor('Differences').first()).toContainText('r-1001')
-  await expect(ui.editor('Differences').last()).toContainText('r-1002')
+  // A standard queue delivers in any order, so either may be on the left.
+  for (const id of ['r-1001', 'r-1002']) await expect(ui.editor('Differences').filter({ hasText: id })).toHaveCount(1)
   await ui.closeDialog()
 
   const file = join(home, 'two.ndjson')
