@@ -27,7 +27,8 @@ export function memoryKeychain({ available = true } = {}) {
 
 /** The real core in this process, with one client. `run` throws a failure, and `fails` returns it. */
 export function openCore({ home = tempHome(), keychain = memoryKeychain(), surface = 'window', ...rest } = {}) {
-  const workerUrl = new URL('../../electron/core/captures/worker.ts', import.meta.url)
+  // The built one: Node strips types with WebAssembly, which now and then crashes a process that ends worker threads.
+  const workerUrl = new URL('../../dist/capture-worker.js', import.meta.url)
   const core = createCore({ home, keychain, workerUrl, ...rest })
   onTestFinished(() => core.close())
   const client = core.client({ surface })
