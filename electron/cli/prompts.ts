@@ -25,7 +25,10 @@ async function ask(prompt: string, { hidden = false } = {}): Promise<string> {
 export async function answer(problem: Problem, question: Question, yes: boolean): Promise<Consent> {
   if (yes && question.kind === 'type-name') return { typedName: question.name }
   const points = question.kind === 'risk' ? [] : question.points
-  const wording = [problem.message, ...points.map((point) => `  - ${point}`)].join('\n')
+  const wording = [
+    problem.message,
+    ...points.filter((point) => point !== problem.message).map((point) => `  - ${point}`),
+  ].join('\n')
   if (!hasTerminal())
     throw new Failure('needs-consent', wording, question.kind === 'risk' ? problem.hint : 'To go on, add --yes.')
 

@@ -6,6 +6,7 @@ import { type Call, hasAgreed } from './call.ts'
 import type { KnownConnection } from './connections/registry.ts'
 import type { Session } from './connections/sessions.ts'
 import type { Origin } from './payload/trigger-input.ts'
+import { isReadOnly } from './policy.ts'
 import { placeKey } from './preferences.ts'
 
 /** A destination that is ready for use. */
@@ -16,7 +17,12 @@ export interface Opened extends Session {
   readonly key: string
 }
 
-export async function openPlace(call: Call, { connection: reference, destination }: Place): Promise<Opened> {
+/** With `mustExist`, no yes creates it: messages moved to a misspelt name are as good as lost. */
+export async function openPlace(
+  call: Call,
+  { connection: reference, destination }: Place,
+  { mustExist = false } = {},
+): Promise<Opened> {
   const { connections, sessions, agreedNames } = call.services
   if (!destination.trim()) throw new Failure('invalid-input', 'The destination’s name is blank.', 'Name a destination.')
   const connection = connections.find(reference)
@@ -24,8 +30,11 @@ export async function openPlace(call: Call, { connection: reference, destination
   const asked = placeKey(connection.id, destination)
   const open = (create: boolean): Promise<Endpoint> => session.link.open(destination, { create }, call)
   const endpoint = await open(agreedNames.has(asked)).catch(async (error: unknown) => {
-    if (!(error instanceof Failure) || error.question?.kind !== 'confirm' || !hasAgreed(call, error.question.points))
-      throw error
+    if (!(error instanceof Failure) || error.question?.kind !== 'confirm') throw error
+    if (error.question.isAbsent && (mustExist || isReadOnly(call.caller, connection))) {
+      throw new Failure('not-found', error.message, 'Check the name against the list.')
+    }
+    if (!hasAgreed(call, error.question.points)) throw error
     const created = await open(true)
     agreedNames.add(asked).add(placeKey(connection.id, created.name))
     return created

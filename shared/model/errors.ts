@@ -24,7 +24,8 @@ export type ErrorCode =
 /** What the user must agree to before the same command is sent again. */
 export type Question =
   | { readonly kind: 'risk'; readonly deliveryLimit?: number; readonly highestSeen?: number }
-  | { readonly kind: 'confirm'; readonly points: readonly string[] }
+  /** `isAbsent`: it is about creating a destination that is known not to exist. */
+  | { readonly kind: 'confirm'; readonly points: readonly string[]; readonly isAbsent?: boolean }
   | { readonly kind: 'type-name'; readonly points: readonly string[]; readonly name: string }
 
 export interface Problem {

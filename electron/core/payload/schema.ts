@@ -49,6 +49,15 @@ function toViolation({ instancePath, params, message = 'is not valid' }: ErrorOb
     .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')))
   const member = params.missingProperty ?? params.additionalProperty
   if (member !== undefined) path.push(member)
-  const wording = params.missingProperty ? 'is missing' : params.additionalProperty ? 'is not allowed' : message
+  const wording = params.missingProperty
+    ? 'is missing'
+    : params.additionalProperty
+      ? 'is not allowed'
+      : (allowedWording(params) ?? message)
   return { path, shownPath: formatPath(['json', ...path]), message: wording }
+}
+
+function allowedWording(params: ErrorObject['params']): string | undefined {
+  const allowed: unknown[] | undefined = 'allowedValue' in params ? [params.allowedValue] : params.allowedValues
+  return allowed && `must be ${allowed.map((value) => JSON.stringify(value)).join(' or ')}`
 }

@@ -40,7 +40,7 @@ interface Job {
 export async function move(call: Call, input: MoveInput, verb: Verb): Promise<TransferReport> {
   const source = await openPlace(call, input)
   capability(source, 'receive')
-  const target = input.target && checkedTarget(await openPlace(call, input.target))
+  const target = input.target && checkedTarget(await openPlace(call, input.target, { mustExist: true }))
   const ledger = new Ledger(call)
   if (input.handOver) return handOver(call, input, source, target, ledger)
 

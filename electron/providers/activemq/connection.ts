@@ -14,6 +14,7 @@ function unknownDestination({ kind, name }: JmsDestination, listed: boolean): Fa
   return new Failure('needs-consent', message, `Check the name, or confirm to open it and let the broker create it.`, {
     kind: 'confirm',
     points,
+    isAbsent: listed,
   })
 }
 

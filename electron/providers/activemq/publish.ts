@@ -21,8 +21,9 @@ const MAX_HEADER_BYTES = 10_000
 const MAX_TTL_MS = 315_360_000_000
 /** Each receipt's deadline starts when its frame is queued, so only this many are queued at once. */
 const SEND_WINDOW = 200
-/** These would schedule a copy anew, or describe a death that is over. */
-const SPENT_HEADER = new RegExp(`^(AMQ_SCHEDULED_|scheduledJobId$|originalExpiration$|${FAILURE_CAUSE}$)`)
+/** These would schedule a copy anew. */
+const SPENT_HEADER = /^(AMQ_SCHEDULED_|scheduledJobId$)/
+const DEATH_RECORD = [FAILURE_CAUSE, 'originalExpiration']
 
 /** A text frame ends at its first zero byte, and an empty one cannot be told from a map message. */
 function fitsTextMessage(body: Uint8Array): boolean {
@@ -73,10 +74,11 @@ export function toFrame(outgoing: Outgoing, destination: string): SendFrame {
 }
 
 export function adapt(message: Message): Adapted {
-  return adaptWith(message, (losses) => {
+  const living = message.headers.filter(({ name }) => !DEATH_RECORD.includes(name))
+  const adapted = adaptWith(message, (losses) => {
     const body = requireBody(message.body, activeMqManifest)
     const headers: TypedHeader[] = []
-    for (const header of message.headers) {
+    for (const header of living) {
       const { name, type } = header
       const reason = SPENT_HEADER.test(name) ? 'it belongs to the earlier delivery' : obstacle(header, headers)
       if (reason) losses.push(`Header "${name}" is dropped: ${reason}.`)
@@ -92,6 +94,8 @@ export function adapt(message: Message): Adapted {
       (name === PROPERTY.priority && tooUrgent) || (name === 'messageType' && !fitsTextMessage(body))
     return { ...parts, properties: parts.properties.filter(({ name }) => !unfit(name)), headers, body }
   })
+  const note = `The record of its death (${FAILURE_CAUSE}) is dropped.`
+  return adapted.ok && living.length < message.headers.length ? { ...adapted, note } : adapted
 }
 
 export async function sendFrames(
