@@ -14,6 +14,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // The bundled libraries and fonts ask that their licences travel with them.
+    license: { fileName: 'third-party-licenses.md' },
     // Monaco is one large chunk, loaded only when a message is opened.
     chunkSizeWarningLimit: 5_000,
   },
