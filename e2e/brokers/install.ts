@@ -1,6 +1,6 @@
 import { execFile, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -68,6 +68,18 @@ export async function requireProgram(program: string, debianPackage: string) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
     await run('apt-get', ['update', '-qq'], { env })
     await run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', debianPackage], { env })
+  })
+}
+
+/** Unpacks a Debian package into a cache folder. Installing it would also start its server as a system service. */
+export function unpackFromDebian(name: string) {
+  return installOnce(name, async (folder) => {
+    if (!hasProgram('apt-get')) throw new Error(`These tests need ${name}. Put it on the PATH, then run them again.`)
+    await mkdir(folder, { recursive: true })
+    if (process.getuid?.() === 0) await locked('apt', () => run('apt-get', ['update', '-qq']))
+    await run('apt-get', ['download', '-qq', name], { cwd: folder })
+    const [archive] = await readdir(folder)
+    await run('dpkg-deb', ['--extract', archive, '.'], { cwd: folder })
   })
 }
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import type { Behaviour } from '../behaviour.ts'
-import { browse, ctx, eventually, numbered, readCtx, startTap, textOf } from '../harness.ts'
+import { browse, connect, ctx, eventually, numbered, readCtx, startTap, textOf } from '../harness.ts'
 
 export const looking: Behaviour[] = [
   {
@@ -51,6 +51,25 @@ export const looking: Behaviour[] = [
     },
   },
   {
+    name: 'a follow fails when its link drops, and resuming from its anchors misses and repeats nothing',
+    needs: ['positioned', 'linked'],
+    async run({ endpoint, seed, proxy, target, settings, name }) {
+      await seed(['old'])
+      let positions: Record<string, string>
+      const onAnchored = (anchors) => {
+        positions = anchors
+        proxy.cut()
+      }
+      const following = endpoint.browse.from({ kind: 'latest' }, { max: Infinity, follow: true, onAnchored }, ctx)
+      await expect(Array.fromAsync(following)).rejects.toMatchObject({ code: 'unreachable' })
+      await seed(['meanwhile'])
+      proxy.restore()
+      const again = await (await connect(target.provider, settings)).open(name)
+      const resumed = await browse(again, Infinity, { kind: 'after', positions, otherwise: { kind: 'earliest' } })
+      expect(resumed.map(textOf)).toEqual(['meanwhile'])
+    },
+  },
+  {
     name: 'a tap sees copies, real consumers lose nothing, and stopping leaves nothing behind',
     needs: ['tap'],
     async run({ endpoint, seed, remaining, fixture, tracked }) {
@@ -81,7 +100,9 @@ export const looking: Behaviour[] = [
       await eventually(() => endpoint.stats({ thorough: true }, ctx)).toMatchObject({ depth: 1 })
       expect((await endpoint.describe(ctx)).settings).not.toEqual([])
       await endpoint.receive.risks(ctx)
-      expect((await endpoint.diagnose({ messages: [], stats: { depth: 1 } }, ctx)).findings).toEqual([])
+      const { findings } = await endpoint.diagnose({ messages: [], stats: { depth: 1 } }, ctx)
+      // A broker that knows its own workers is right to say that there is none.
+      expect(findings.filter(({ check }) => check !== 'pending-without-worker')).toEqual([])
       const [[{ message }]] = await Array.fromAsync(
         endpoint.receive.take({ max: 1, waitSeconds: 0, streaming: false }, ctx),
       )

@@ -39,6 +39,11 @@ export class Inbox<T> {
     return this.drain()
   }
 
+  /** For a reader with several sources, where the arrivals of one must not hide the failure of another. */
+  throwIfFailed(): void {
+    if (this.#failure) throw this.#failure
+  }
+
   drain(): T[] {
     const items = this.#items
     this.#items = []

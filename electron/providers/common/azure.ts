@@ -1,0 +1,38 @@
+import type { BrokerUrlSettings } from '../../../shared/providers/fields.ts'
+import { invalid } from './send-fields.ts'
+
+export interface AzureNamespace {
+  readonly host: string
+  /** Set only where the endpoint names one, as an emulator's or a tunnel's does. */
+  readonly port?: number
+  readonly secure: boolean
+  readonly keyName: string
+  readonly key: string
+}
+
+/** Reads the connection string of an Event Hubs or Service Bus namespace. No error repeats any of it. */
+export function parseConnectionString(text: string): AzureNamespace {
+  const parts = new Map(
+    text.split(';').map((part) => {
+      const [name = '', ...value] = part.split('=')
+      return [name.trim().toLowerCase(), value.join('=').trim()]
+    }),
+  )
+  const endpoint = URL.parse(parts.get('endpoint') ?? '')
+  const keyName = parts.get('sharedaccesskeyname')
+  const key = parts.get('sharedaccesskey')
+  if (!endpoint?.hostname || !keyName || !key) {
+    throw invalid(
+      'The connection string needs an Endpoint, a SharedAccessKeyName and a SharedAccessKey.',
+      'Copy it whole from a shared access policy in the Azure portal.',
+    )
+  }
+  const secure = parts.get('usedevelopmentemulator')?.toLowerCase() !== 'true'
+  return { host: endpoint.hostname, port: endpoint.port ? Number(endpoint.port) : undefined, secure, keyName, key }
+}
+
+/** The settings of a connection that has no connection string. */
+export function requireUrl(settings: Partial<BrokerUrlSettings>): BrokerUrlSettings {
+  if (!settings.url) throw invalid('The connection names no broker.', 'Give it a URL or a connection string.')
+  return { ...settings, url: settings.url }
+}
