@@ -1,0 +1,100 @@
+import type { IClientPublishOptions, IPublishPacket } from 'mqtt'
+import pMap from 'p-map'
+import { errorText, Failure } from '../../../shared/model/errors.ts'
+import { stringHeader, valueText } from '../../../shared/model/headers.ts'
+import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
+import { mqttManifest } from '../../../shared/providers/mqtt.ts'
+import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { asBuffer } from '../common/bytes.ts'
+import { flattenHeaders } from '../common/flat-headers.ts'
+import { errorCode, outcomeUnknown } from '../common/network-errors.ts'
+import { failed, OK } from '../common/results.ts'
+import { invalid, numberAtMost, readSendFields } from '../common/send-fields.ts'
+import type { Adapted, ItemResult, Publish } from '../contract.ts'
+import type { Qos } from './config.ts'
+import type { Link } from './link.ts'
+import { isFilter, matches } from './topics.ts'
+
+const NOT_AUTHORIZED = '135'
+/** MQTT 3.1.1 does not say how many may be unconfirmed at once, and this is the usual limit. */
+const DEFAULT_WINDOW = 20
+const LONGEST_EXPIRY_MS = 0xffffffff * 1000
+
+function propertiesOf(outgoing: Outgoing, fields: ReadonlyMap<string, string>): IPublishPacket['properties'] {
+  const ttlMs = numberAtMost(LONGEST_EXPIRY_MS, fields, PROPERTY.ttlMs)
+  const binaryCorrelation = fields.get('correlationData')
+  const userProperties = [...Map.groupBy(outgoing.headers, ({ name }) => name)].map(([name, repeats]) => [
+    name,
+    repeats.map(valueText),
+  ])
+  const given = Object.entries({
+    userProperties: userProperties.length > 0 ? Object.fromEntries(userProperties) : undefined,
+    contentType: fields.get(PROPERTY.contentType),
+    responseTopic: fields.get(PROPERTY.replyTo),
+    messageExpiryInterval: ttlMs && Math.ceil(ttlMs / 1000),
+    payloadFormatIndicator: fields.get('payloadFormatIndicator') === 'true' || undefined,
+    correlationData: binaryCorrelation
+      ? Buffer.from(binaryCorrelation, 'base64')
+      : outgoing.correlationId && Buffer.from(outgoing.correlationId),
+  }).filter(([, value]) => value !== undefined && value !== '')
+  return given.length > 0 ? Object.fromEntries(given) : undefined
+}
+
+function toPacket(link: Link, opened: string, outgoing: Outgoing): [string, Buffer, IClientPublishOptions] {
+  const fields = readSendFields(outgoing, mqttManifest)
+  const topic = fields.get('topic') ?? opened
+  if (topic === '' || isFilter(topic) || !matches(opened, topic)) {
+    throw invalid(`A message for "${opened}" needs one topic that this matches.`, 'Set its topic, with no wildcard.')
+  }
+  const properties = propertiesOf(outgoing, fields)
+  if (properties && link.config.version !== '5') {
+    throw invalid('MQTT 3.1.1 has no headers or properties.', 'Leave them out, or use MQTT 5.')
+  }
+  const body = asBuffer(requireBody(outgoing.body, mqttManifest))
+  const largest = link.limits?.maximumPacketSize ?? 268_435_455
+  if (body.length >= largest) {
+    throw new Failure('too-large', `The broker takes packets of at most ${largest} bytes.`, 'Send a smaller message.')
+  }
+  const qos = Number(fields.get('qos') ?? 1) as Qos
+  return [topic, body, { qos, retain: fields.get('retain') === 'true', properties }]
+}
+
+async function sendOne(link: Link, opened: string, outgoing: Outgoing): Promise<ItemResult> {
+  if (link.life.failure) return failed(link.life.failure)
+  try {
+    await link.life.answer(link.client.publishAsync(...toPacket(link, opened, outgoing)))
+    return OK
+  } catch (error) {
+    if (error instanceof Failure) return failed(error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
+    const code = errorCode(error) === NOT_AUTHORIZED ? 'forbidden' : 'broker'
+    return failed(new Failure(code, errorText(error), "Check the user's ACL for this topic, and the broker's log."))
+  }
+}
+
+function adapt(link: Link, opened: string, message: Message): Adapted {
+  const adapted = adaptWith(message, (losses) => {
+    const body = requireBody(message.body, mqttManifest)
+    const { properties, correlationId } = carriedParts(message, mqttManifest, losses)
+    const { source } = message
+    const topic = isFilter(opened) && source ? [stringHeader('topic', source)] : []
+    if (link.config.version === '5') {
+      const headers = flattenHeaders(message.headers, losses)
+      return { body, headers, properties: [...properties, ...topic], correlationId }
+    }
+    if (message.headers.length + properties.length > 0 || correlationId !== undefined) {
+      losses.push('The headers and properties are dropped: MQTT 3.1.1 has none.')
+    }
+    return { body, headers: [], properties: topic }
+  })
+  const note = "The copy is not retained, so the topic's retained message stays as it is."
+  return adapted.ok && message.native.retain === true ? { ...adapted, note } : adapted
+}
+
+export function topicPublish(link: Link, opened: string): Publish {
+  const concurrency = Math.min(link.limits?.receiveMaximum ?? DEFAULT_WINDOW, 1_000)
+  return {
+    unconfirmed: 'An MQTT broker confirms a message even when nobody subscribes, and then drops it.',
+    adapt: (message) => adapt(link, opened, message),
+    send: (batch) => pMap(batch, (outgoing) => sendOne(link, opened, outgoing), { concurrency }),
+  }
+}
