@@ -1,0 +1,4 @@
+import { conformance } from './suite.ts'
+import { natsTargets } from './targets/nats.ts'
+
+for (const target of natsTargets) conformance(target)
