@@ -5,6 +5,7 @@ import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { numbered, openCore, RISK, uniqueName, YES } from './harness.ts'
+import { startTail } from './tailing.ts'
 
 let broker: Awaited<ReturnType<typeof startRabbitMq>>
 let rabbit: Awaited<ReturnType<typeof rabbitMqClient>>
@@ -299,22 +300,6 @@ describe('moving', () => {
 })
 
 describe('tailing', () => {
-  function startTail(run, input) {
-    const seen = { bodies: [], progress: [] }
-    const stop = new AbortController()
-    const options = {
-      signal: stop.signal,
-      write: async (lines) => void seen.bodies.push(...lines),
-      onProgress: (event) => seen.progress.push(event),
-    }
-    const done = run('messages.tail', { ...input, template: '{{input.body}}' }, options)
-    const listening = (times) =>
-      expect
-        .poll(() => seen.progress.filter(({ type }) => type === 'listening').length, { timeout: 20_000 })
-        .toBe(times)
-    return { ...seen, listening, done, stop: () => Promise.all([stop.abort(), done]) }
-  }
-
   test('a log resumes after a dropped link and after a restart, and repeats no position', async () => {
     const { proxy, settings } = await throughProxy()
     const { run, core, home, keychain, place, queue } = await setUp({

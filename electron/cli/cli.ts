@@ -4,6 +4,7 @@ import type { Consent } from '../../shared/commands/events.ts'
 import type { CommandInput, CommandName, CommandOutput } from '../../shared/commands/index.ts'
 import { Failure } from '../../shared/model/errors.ts'
 import type { Client, Core, RunOptions } from '../core/api.ts'
+import { manifestForUrl } from '../core/connections/fields.ts'
 import { createCore } from '../core/index.ts'
 import { showProgress } from './progress.ts'
 import { answer } from './prompts.ts'
@@ -54,7 +55,9 @@ export class Cli {
   async place(given: string | undefined): Promise<Place> {
     const { connection } = this
     const destination =
-      given ?? (await this.run('connections.list', {})).find(({ name }) => name === connection)?.defaultDestination
+      given ??
+      manifestForUrl(connection)?.defaultDestination?.({ url: connection }) ??
+      (await this.run('connections.list', {})).find(({ name }) => name === connection)?.defaultDestination
     if (destination !== undefined) return { connection, destination }
     throw new Failure(
       'invalid-input',

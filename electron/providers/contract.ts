@@ -99,7 +99,9 @@ export interface Tap {
   /** What listening creates or does on the broker, named to the user first. Absent when it leaves no trace. */
   readonly creates?: string
   /** Yields an empty batch once it is listening. A dropped link fails with `unreachable`. */
-  listen(ctx: ReadCtx): AsyncIterable<Message[] | Gap>
+  listen(ctx: ReadCtx, after?: string): AsyncIterable<Message[] | Gap>
+  /** It can go on `after` the position of a message that it gave earlier, though it cannot be browsed. */
+  readonly resumes?: boolean
 }
 
 export type Outcome = 'ack' | 'release' | 'dead-letter'

@@ -52,8 +52,11 @@ export const historyHandlers: HandlersOf<'journal' | 'audit'> = {
           ...(entry.restoredAt ? ['They have been restored once, so this makes duplicates.'] : []),
         ])
       }
-      const target = await openPlace(call, place)
       for await (const batch of journal.messages(entry)) spool.add(batch)
+      const opened = await openPlace(call, place)
+      // A view such as a queue's failed jobs takes nothing itself, so they go to the queue that they name.
+      const source = opened.endpoint.publish ? undefined : spool.batches().next().value?.[0]?.message.source
+      const target = source ? await openPlace(call, { ...place, destination: source }) : opened
       const report = await replay(call, spool, target, new Ledger(call), { verb: RESTORE, dryRun })
       if (report.sent > 0) journal.markRestored(id)
       return report

@@ -39,9 +39,9 @@ interface Hints {
 /** A pure function of the message, and of the destination's schema file where it has one. */
 export function decode(message: Message, schemaFormat?: BinaryFormat): Decoded {
   const notices = message.unreadable ? [message.unreadable] : []
-  if (message.body === null) return { kind: 'none', layers: [], hasBom: false, notices }
+  if (message.body === null && !message.decoded) return { kind: 'none', layers: [], hasBom: false, notices }
 
-  const body = readContent(asBuffer(message.body), notices)
+  const body = readContent(asBuffer(message.body ?? new Uint8Array()), notices)
   const encoding = label(message, PROPERTY.contentEncoding, 'content-encoding')?.toLowerCase()
   const format = formatForContentType(label(message, PROPERTY.contentType, 'content-type')) ?? schemaFormat
   const { layers, content } = message.decoded
@@ -53,7 +53,7 @@ export function decode(message: Message, schemaFormat?: BinaryFormat): Decoded {
   const kind = kindOf(content)
   return {
     kind,
-    raw: body.spelled,
+    raw: message.body ? body.spelled : undefined,
     layers,
     text: content.text,
     hasBom: content.text !== undefined && content.spelled.text.startsWith(BOM),

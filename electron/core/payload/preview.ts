@@ -13,9 +13,9 @@ export function oneLine(text: string): string {
 /** The start of the decoded content, on one line. */
 export function preview({ message, decoded }: Inspected): string {
   if (message.unreadable) return `(${message.unreadable})`
-  if (message.body === null) return '(no body)'
   if (decoded.kind === 'empty') return '(empty)'
   if (decoded.text !== undefined) return oneLine(decoded.text)
+  if (message.body === null) return '(no body)'
   const bytes = asBuffer(decoded.layers.at(-1)?.inner ?? message.body)
   return bytes.toString('hex', 0, 32).replace(/..\B/g, '$& ') + (bytes.length > 32 ? ' …' : '')
 }

@@ -31,19 +31,21 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
   const bookmarks = call.services.store.documents<Bookmark>('tail')
   const saved = input.start ? undefined : bookmarks.get(opened.key)
   const bookmark: Bookmark = { positions: saved?.positions ?? {}, at: saved?.at ?? 0 }
-  if (saved && isLog) tally.note('Resuming where the last tail left off.')
+  const hasPositions = isLog || opened.endpoint.tap?.resumes === true
+  const canResume = (): boolean => isLog || Object.keys(bookmark.positions).length > 0
+  if (saved && canResume()) tally.note('Resuming where the last tail left off.')
 
-  let outage = saved && !isLog ? 'Nothing was listening.' : undefined
+  let outage = saved && !canResume() ? 'Nothing was listening.' : undefined
   let failures = 0
-  let hasListened = false
+  let listeningSince: number | undefined
   let savedAt = 0
   const feed: Feed = {
     bookmark,
     listening() {
-      if (outage && !isLog) call.report({ type: 'gap', gap: { from: bookmark.at, to: Date.now(), reason: outage } })
+      if (outage && !canResume())
+        call.report({ type: 'gap', gap: { from: bookmark.at, to: Date.now(), reason: outage } })
       outage = undefined
-      failures = 0
-      hasListened = true
+      listeningSince = Date.now()
       bookmarks.set(opened.key, { ...bookmark, at: Date.now() })
       call.report({ type: 'listening' })
     },
@@ -53,11 +55,11 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
       if (picked.length > 0) await read.put(picked)
       tally.progress()
       const seen = messages.slice(0, tally.examined - before)
-      if (isLog)
+      if (hasPositions)
         for (const { partition = '', position } of seen)
           if (position !== undefined) bookmark.positions[partition] = position
       // A log's place is saved after every batch, so that even a crash repeats no position.
-      if (!isLog && Date.now() - savedAt < 1_000) return
+      if (!hasPositions && Date.now() - savedAt < 1_000) return
       savedAt = Date.now()
       bookmarks.set(opened.key, { ...bookmark, at: savedAt })
     },
@@ -69,7 +71,7 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
       endpoint ??= (await openPlace(call, input)).endpoint
       // A partition that was empty, or appeared while we were away, is new in its entirety.
       const start: Start =
-        hasListened || saved
+        listeningSince || saved
           ? { kind: 'after', positions: { ...bookmark.positions }, otherwise: { kind: 'earliest' } }
           : (input.start ?? { kind: 'latest' })
       await (isLog ? followLog(endpoint, read, feed, start) : followTap(call, endpoint, read, feed))
@@ -77,8 +79,10 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
     } catch (error) {
       const isDropped = error instanceof Failure && ['unreachable', 'timeout', 'throttled'].includes(error.code)
       if (call.signal.aborted) break
-      if (!isDropped || !hasListened) throw error
+      if (!isDropped || !listeningSince) throw error
       if (!outage) {
+        // A server that accepts and hangs up at once is not asked again at full speed.
+        if (Date.now() - listeningSince > LONGEST_RETRY_MS) failures = 0
         bookmark.at = Date.now()
         call.report({ type: 'note', text: `${error.message} Reconnecting.` })
       }
@@ -87,7 +91,7 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
       await pause(Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS), call.signal)
     }
   }
-  if (hasListened) bookmarks.set(opened.key, { ...bookmark, at: outage ? bookmark.at : Date.now() })
+  if (listeningSince) bookmarks.set(opened.key, { ...bookmark, at: outage ? bookmark.at : Date.now() })
 }
 
 function announce(call: Call, { opened, tally }: Read, start: Start | undefined): void {
@@ -132,7 +136,7 @@ async function followLog(endpoint: Endpoint, { tally, picker }: Read, feed: Feed
 
 async function followTap(call: Call, endpoint: Endpoint, { tally, picker }: Read, feed: Feed): Promise<void> {
   let isListening = false
-  for await (const item of endpoint.tap?.listen(tally) ?? []) {
+  for await (const item of endpoint.tap?.listen(tally, feed.bookmark.positions['']) ?? []) {
     if (!isListening) feed.listening()
     isListening = true
     if (Array.isArray(item)) await feed.deliver(item)

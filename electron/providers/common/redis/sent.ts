@@ -1,0 +1,15 @@
+import { Failure } from '../../../../shared/model/errors.ts'
+import type { ItemResult } from '../../contract.ts'
+import { outcomeUnknown } from '../network-errors.ts'
+import { failed } from '../results.ts'
+import type { RedisLink } from './link.ts'
+
+/** The result of a write that gives an id. One whose answer was lost may still have happened. */
+export async function sent(link: RedisLink, write: () => Promise<string | undefined>): Promise<ItemResult> {
+  if (link.life.failure) return failed(link.life.failure)
+  try {
+    return { ok: true, id: await write() }
+  } catch (error) {
+    return failed(error instanceof Failure && error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
+  }
+}

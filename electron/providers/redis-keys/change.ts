@@ -1,0 +1,52 @@
+import type { Message } from '../../../shared/model/message.ts'
+import { asBuffer } from '../common/bytes.ts'
+import { pairsOf, type RedisLink } from '../common/redis/link.ts'
+import { unless } from '../common/results.ts'
+
+/** A larger value is left unread, since reading it on every change would load the server. */
+const LARGEST_STRING = 1024 * 1024
+const MOST_MEMBERS = 1_000
+
+/** For each type: the command that measures it, and the one that reads it. */
+const READS: Readonly<Record<string, readonly [size: string, read: string, ...args: (string | number)[]]>> = {
+  string: ['STRLEN', 'GET'],
+  hash: ['HLEN', 'HGETALL'],
+  list: ['LLEN', 'LRANGE', 0, -1],
+  set: ['SCARD', 'SMEMBERS'],
+  zset: ['ZCARD', 'ZRANGE', 0, -1, 'WITHSCORES'],
+}
+
+export function changeMessage(key: Buffer, event: string, database: number): Message {
+  const native = { key: key.toString(), event, database }
+  return {
+    ...{ key, native, body: null, source: native.key, sentAt: Date.now() },
+    headers: [],
+    properties: [],
+    decoded: { layers: ['key change'], json: JSON.stringify(native) },
+  }
+}
+
+/** The change with the key's present value: a string is the body, and a collection is decoded to JSON. */
+export async function withValue(link: RedisLink, change: Message): Promise<Message> {
+  // The key can be replaced by one of another type between these commands.
+  return (await unless(['broker', 'forbidden'], readValue(link, change))) ?? change
+}
+
+async function readValue(link: RedisLink, change: Message): Promise<Message> {
+  const key = asBuffer(change.key as Uint8Array)
+  const type = String(await link.call('TYPE', key))
+  const [measure, read, ...args] = READS[type] ?? []
+  if (!measure || !read) return change
+  const size = await link.call<number>(measure, key)
+  const native = { ...change.native, type, size }
+  if (size > (type === 'string' ? LARGEST_STRING : MOST_MEMBERS))
+    return { ...change, native, unreadable: `This ${type} is too large to read on each change.` }
+  const value = await link.call<Buffer | Buffer[] | null>(read, key, ...args)
+  if (value === null) return change
+  if (!Array.isArray(value)) return { ...change, native, body: value, decoded: undefined }
+  const members =
+    type === 'hash' || type === 'zset'
+      ? Object.fromEntries(pairsOf<Buffer>(value).map(([name, each]) => [name, String(each)]))
+      : value.map(String)
+  return { ...change, native, decoded: { layers: [type], json: JSON.stringify(members) } }
+}
