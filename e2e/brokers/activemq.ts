@@ -22,7 +22,10 @@ export async function startActiveMq({ password = 'made-up-activemq-password' } =
     ...['-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-cp', join(home, 'lib', '*')],
     `-javaagent:${agent}=host=${LOOPBACK},port=${jolokiaPort},discoveryEnabled=false`,
     ...[join(import.meta.dirname, 'ActiveMq.java'), folder.path, USER, password],
-    ...[`tcp://${LOOPBACK}:${openWirePort}`, `amqp://${LOOPBACK}:${amqpPort}`, `stomp://${LOOPBACK}:${port}`],
+    `tcp://${LOOPBACK}:${openWirePort}`,
+    // Without the transformer, other protocols get an AMQP message's whole encoding as its body.
+    `amqp://${LOOPBACK}:${amqpPort}?transport.transformer=jms`,
+    `stomp://${LOOPBACK}:${port}`,
   ]
   const launch = () => startProcess('java', args, { ready: () => Promise.all([accepts(port), accepts(jolokiaPort)]) })
   let server = await launch()

@@ -15,7 +15,8 @@ export async function startProxy(targetPort: number, { latencyMs = 0 } = {}) {
     from.on('error', () => to.destroy())
     from.on('close', () => {
       sockets.delete(from)
-      later(() => to.end())
+      // Resumed, since a socket with unread data never closes.
+      later(() => to.resume().end())
     })
   }
 

@@ -20,6 +20,10 @@ export type Trait =
   | 'linked'
   /** The broker returns a held message by itself. */
   | 'visibility'
+  /** The broker's API does not say how many messages are waiting. */
+  | 'uncounted'
+  /** A released message comes back as if it had never been delivered. */
+  | 'unmarked-release'
   /** `create` can give a destination a dead-letter route. */
   | 'dead-letter'
 
@@ -48,5 +52,7 @@ export interface Target {
   traits: Trait[]
   /** One of each type that the protocol carries. */
   headers: TypedHeader[]
+  /** Bodies that the protocol has no way to carry, which the suite leaves out. */
+  cannotCarry?: RegExp
   start(): Promise<Fixture>
 }

@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import type { Endpoint } from '../../../electron/providers/contract.ts'
 import type { Behaviour } from '../behaviour.ts'
 import { browse, codesOf, ctx, eventually, expectAllOk, numbered, outgoing, startTap, take } from '../harness.ts'
+import type { Target } from '../target.ts'
 
 const TEXTS = [
   '{"orderId":9007199254740993,"price":19.90,"n":1E3,"z":-0.0}',
@@ -25,12 +26,14 @@ async function observe(endpoint: Endpoint, count: number, send: () => Promise<un
   )
 }
 
-function bodyBehaviours(kind: string, bodies: Buffer[], needs: Behaviour['needs']): Behaviour[] {
+function bodyBehaviours(kind: string, all: Buffer[], needs: Behaviour['needs']): Behaviour[] {
+  const carriedBy = ({ cannotCarry }: Target) => all.filter((body) => !cannotCarry?.test(String(body)))
   return [
     {
       name: `${kind} bodies are read byte for byte`,
       needs,
-      async run({ endpoint, fixture, name }) {
+      async run({ endpoint, fixture, name, target }) {
+        const bodies = carriedBy(target)
         const seen = await observe(endpoint, bodies.length, () => fixture.seed(name, bodies))
         expect(hex(seen.map(({ body }) => body))).toEqual(hex(bodies))
       },
@@ -38,7 +41,8 @@ function bodyBehaviours(kind: string, bodies: Buffer[], needs: Behaviour['needs'
     {
       name: `${kind} bodies are sent byte for byte`,
       needs: [...needs, 'publish'],
-      async run({ endpoint, fixture, name }) {
+      async run({ endpoint, fixture, name, target }) {
+        const bodies = carriedBy(target)
         expectAllOk(
           await endpoint.publish.send(
             bodies.map((body) => outgoing(body)),

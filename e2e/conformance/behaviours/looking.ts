@@ -95,9 +95,10 @@ export const looking: Behaviour[] = [
   {
     name: 'opening, counting, describing and diagnosing receive nothing',
     needs: ['receive'],
-    async run({ endpoint, seed }) {
+    async run({ endpoint, seed, target }) {
       await seed(['a'])
-      await eventually(() => endpoint.stats({ thorough: true }, ctx)).toMatchObject({ depth: 1 })
+      const depth = async () => (await endpoint.stats?.({ thorough: true }, ctx))?.depth
+      await eventually(depth).toBe(target.traits.includes('uncounted') ? undefined : 1)
       expect((await endpoint.describe(ctx)).settings).not.toEqual([])
       await endpoint.receive.risks(ctx)
       const { findings } = await endpoint.diagnose({ messages: [], stats: { depth: 1 } }, ctx)

@@ -6,14 +6,15 @@ export const receiving: Behaviour[] = [
   {
     name: 'a held message is hidden, and release redelivers it',
     needs: ['receive'],
-    async run({ endpoint, seed, fixture, name }) {
+    async run({ endpoint, seed, fixture, name, target }) {
       await seed(numbered(3))
       const held = await take(endpoint, 10)
       await eventually(() => fixture.ready(name)).toBe(0)
       expectAllOk(await endpoint.receive.settle(held, 'release', ctx))
       const again = await take(endpoint, 10)
       expect(again.map(textOf).sort()).toEqual(numbered(3))
-      expect(again.map(({ message }) => message.redelivered)).toEqual([true, true, true])
+      const isMarked = !target.traits.includes('unmarked-release')
+      expect(again.map(({ message }) => message.redelivered)).toEqual([isMarked, isMarked, isMarked])
     },
   },
   {

@@ -1,0 +1,272 @@
+import { once } from 'node:events'
+import rhea from 'rhea'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { stringHeader } from '../../shared/model/headers.ts'
+import { startActiveMq } from '../brokers/activemq.ts'
+import { activeMqClient } from '../brokers/clients/activemq.ts'
+import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
+import { LOOPBACK } from '../brokers/process.ts'
+import { startRabbitMq } from '../brokers/rabbitmq.ts'
+import { startServiceBusMock } from '../brokers/service-bus-mock.ts'
+import {
+  browse,
+  codesOf,
+  connect,
+  ctx,
+  eventually,
+  expectAllOk,
+  findings,
+  numbered,
+  outgoing,
+  startTap,
+  take,
+  textOf,
+  uniqueName,
+} from '../conformance/harness.ts'
+import { amqp10Url } from '../conformance/targets/amqp10.ts'
+import { tlsFront } from './servers.ts'
+
+const asType = (bodyType, body) => outgoing(body, { properties: [stringHeader('bodyType', bodyType)] })
+
+describe('RabbitMQ', () => {
+  let broker: Awaited<ReturnType<typeof startRabbitMq>>
+  let client: Awaited<ReturnType<typeof rabbitMqClient>>
+  beforeAll(async () => {
+    broker = await startRabbitMq()
+    client = await rabbitMqClient(broker)
+  })
+  afterAll(async () => {
+    await client?.close()
+    await broker?.stop()
+  })
+  const open = async (name, settings = {}) =>
+    (await connect('amqp10', { url: amqp10Url(broker, broker.port), ...settings })).open(name)
+  const newQueue = async (args = {}) => open((await client.createQueue(uniqueName(), args)).queue)
+
+  async function sendWithRhea(queue, message) {
+    const { port, username, password } = broker
+    const connection = rhea.create_container().connect({ host: LOOPBACK, port, username, password, reconnect: false })
+    const sender = connection.open_sender(`/queues/${queue}`)
+    await once(sender, 'sendable')
+    sender.send(message)
+    await once(sender, 'accepted')
+    connection.close()
+  }
+
+  test('shows every section with its types, and copies a map body byte for byte', async () => {
+    const [source, target] = [await newQueue(), await newQueue()]
+    const { wrap_byte, wrap_long, wrap_symbol } = rhea.types
+    await sendWithRhea(source.name, {
+      message_id: 7,
+      subject: 'order',
+      priority: 3,
+      message_annotations: { 'x-own': wrap_symbol('a'), 'x-opt-jms-msg-type': wrap_byte(2) },
+      application_properties: { level: wrap_byte(5) },
+      body: { big: wrap_long(Buffer.from('0020000000000001', 'hex')), name: 'n' },
+    })
+    const [{ message }] = await take(source, 1)
+    expect(message.native).toMatchObject({
+      header: { priority: { $amqp: 'ubyte', value: 3 } },
+      properties: { 'message-id': { $amqp: 'ulong', value: 7 }, subject: 'order' },
+      'message-annotations': { 'x-own': { $amqp: 'symbol', value: 'a' } },
+      'application-properties': { level: { $amqp: 'byte', value: 5 } },
+      jms: { JMSType: 'order', JMSPriority: 3, JMSDeliveryMode: 'NON_PERSISTENT' },
+    })
+    expect(message.decoded.json).toBe('{"big":{"$amqp":"long","value":"9007199254740993"},"name":"n"}')
+    const adapted = target.publish.adapt(message, 'amqp10')
+    expect(adapted.losses).toEqual(['The annotation "x-own" is dropped.', 'The message-id becomes a string.'])
+    expectAllOk(await target.publish.send([adapted.outgoing], ctx))
+    const [{ message: copy }] = await take(target, 1)
+    expect([copy.body, copy.native['message-annotations']['x-opt-jms-msg-type'].value]).toEqual([message.body, 2])
+  })
+
+  test('marks text, bytes and map messages for JMS, and refuses a value that its type cannot hold', async () => {
+    const queue = await newQueue()
+    const sends = [asType('text', 'a'), asType('bytes', 'b'), asType('map', '{"n":{"$amqp":"byte","value":5}}')]
+    const bad = [
+      asType('map', '{"n":{"$amqp":"byte","value":500}}'),
+      asType('map', '[]'),
+      asType('encoded', 'x'),
+      asType('text', Buffer.of(255)),
+    ]
+    expect(codesOf(await queue.publish.send([...sends, ...bad], ctx))).toEqual([
+      ...sends.map(() => 'ok'),
+      ...bad.map(() => 'invalid-input'),
+    ])
+    expect((await client.drain(queue.name)).map(({ properties }) => properties.headers['x-opt-jms-msg-type'])).toEqual([
+      5, 3, 2,
+    ])
+  })
+
+  test('takes both address forms, never declares a queue, and reports a key that routes nowhere', async () => {
+    const { queue } = await client.createQueue(`${uniqueName()}/with space`)
+    expect((await open(`/queues/${encodeURIComponent(queue)}`)).name).toBe(queue)
+    await expect(open('/queue/typo')).rejects.toMatchObject({ code: 'invalid-input' })
+    await expect(open('/exchanges/typo/key')).rejects.toMatchObject({ code: 'not-found' })
+    await client.channel.bindQueue(queue, 'amq.direct', 'bound')
+    const send = async (key) =>
+      codesOf(await (await open(`/exchanges/amq.direct/${key}`)).publish.send([outgoing('a')], ctx))
+    expect([await send('bound'), await send('unbound')]).toEqual([['ok'], ['unroutable']])
+  })
+
+  test('knows which queues a release can harm, and holds thousands at once', async () => {
+    expect(await (await newQueue({ 'x-queue-type': 'quorum' })).receive.risks(ctx)).toHaveLength(1)
+    const queue = await newQueue()
+    expect(await queue.receive.risks(ctx)).toEqual([])
+    expectAllOk(
+      await queue.publish.send(
+        numbered(5000).map((body) => outgoing(body)),
+        ctx,
+      ),
+    )
+    const held = await take(queue, Infinity)
+    expect(held.map(textOf)).toEqual(numbered(5000))
+    expectAllOk(
+      await queue.receive.settle(
+        held.filter((_, index) => index % 3 > 0),
+        'ack',
+        ctx,
+      ),
+    )
+    expectAllOk(
+      await queue.receive.settle(
+        held.filter((_, index) => index % 3 === 0),
+        'release',
+        ctx,
+      ),
+    )
+    expect((await client.drain(queue.name)).map(({ content }) => String(content))).toEqual(
+      numbered(5000).filter((_, index) => index % 3 === 0),
+    )
+  })
+
+  test('opens a virtual host, connects over TLS, and names a wrong password without showing it', async () => {
+    const { name } = await newQueue()
+    await open(name, { vhost: '/' })
+    await expect(open(name, { vhost: 'missing' })).rejects.toMatchObject({
+      hint: expect.stringContaining('virtual host'),
+    })
+    const front = await tlsFront(broker.port)
+    await open(name, { url: amqp10Url(broker, front.port).replace('amqp10:', 'amqp10s:'), ...front.client })
+    const refusal = await open(name, { password: 'wrong-password' }).catch((error) => error)
+    expect(refusal.code).toBe('auth')
+    expect(refusal.message + refusal.hint).not.toContain('wrong-password')
+  })
+})
+
+describe('ActiveMQ', () => {
+  let broker: Awaited<ReturnType<typeof startActiveMq>>
+  let client: Awaited<ReturnType<typeof activeMqClient>>
+  beforeAll(async () => {
+    broker = await startActiveMq()
+    client = await activeMqClient(broker)
+  })
+  afterAll(async () => {
+    client?.close()
+    await broker?.stop()
+  })
+  const connectWith = (settings = {}) => connect('amqp10', { url: amqp10Url(broker, broker.amqpPort), ...settings })
+  const open = async (name, settings = {}) => (await connectWith(settings)).connection.open(name, { create: true }, ctx)
+
+  test('asks before opening a name that it cannot look up', async () => {
+    await expect((await connectWith()).open('ordres')).rejects.toMatchObject({ code: 'needs-consent' })
+    expect((await client.names()).join()).not.toContain('ordres')
+  })
+
+  test('the broker reads text, bytes and map messages as those of JMS', async () => {
+    const queue = await open(uniqueName())
+    const sends = [asType('text', 'a'), asType('bytes', 'b'), asType('map', '{"n":{"$amqp":"byte","value":5}}')]
+    expectAllOk(await queue.publish.send(sends, ctx))
+    const mbean = `org.apache.activemq:type=Broker,brokerName=localhost,destinationType=Queue,destinationName=${queue.name}`
+    const body = JSON.stringify({ type: 'exec', mbean, operation: 'browse()' })
+    const { value } = await (await fetch(`${broker.jolokiaUrl}/`, { method: 'POST', body })).json()
+    expect(value).toMatchObject([{ Text: 'a' }, { BodyLength: 1 }, { ContentMap: '{n=5}' }])
+    expect((await browse(queue))[2].decoded.json).toBe('{"n":{"$amqp":"byte","value":5}}')
+  })
+
+  test('a browse shows all of a long queue, or says that it did not', async () => {
+    const queue = await open(uniqueName(), { jolokiaUrl: broker.jolokiaUrl })
+    expectAllOk(
+      await queue.publish.send(
+        numbered(1200).map((body) => outgoing(body)),
+        ctx,
+      ),
+    )
+    const context = { ...ctx, cuts: [], cutShort: (reason) => context.cuts.push(reason) }
+    const { length } = await browse(queue, Infinity, undefined, context)
+    expect(context.cuts).toEqual(length === 1200 ? [] : [expect.stringContaining(`${length} of 1200`)])
+    expect((await client.counts(queue.name)).ready).toBe(1200)
+  })
+
+  test('rejects only where a dead-letter address is set and the message would reach it', async () => {
+    const name = uniqueName()
+    const [unknown, queue] = [await open(name), await open(name, { deadLetterAddress: 'ActiveMQ.DLQ' })]
+    expect(await unknown.receive.deadLetterRoute(ctx)).toBeUndefined()
+    const fleeting = outgoing('fleeting', { properties: [stringHeader('persistent', 'false')] })
+    expectAllOk(await queue.publish.send([outgoing('durable'), fleeting], ctx))
+    const held = (await take(queue, 2)).sort((a, b) => textOf(a).localeCompare(textOf(b)))
+    expect(codesOf(await queue.receive.settle(held, 'dead-letter', ctx))).toEqual(['ok', 'unroutable'])
+    await eventually(async () => (await client.drain('ActiveMQ.DLQ')).map(({ body }) => String(body))).toEqual([
+      'durable',
+    ])
+  })
+
+  test('diagnoses a message whose consumers keep dropping it', async () => {
+    const name = uniqueName()
+    expectAllOk(await (await open(name)).publish.send([outgoing('poison')], ctx))
+    for (let round = 0; round < 3; round++) {
+      const { connection } = await connectWith()
+      await take(await connection.open(name, { create: true }, ctx), 1, { waitSeconds: 20 })
+      await connection.close()
+    }
+    const queue = await open(name)
+    const messages = (await take(queue, 1, { waitSeconds: 20 })).map(({ message }) => message)
+    expect(await findings(queue, { messages })).toEqual(['failing-deliveries'])
+  })
+
+  test('taps a topic', async () => {
+    const topic = await open(`topic://${uniqueName()}`, { credit: 5 })
+    const tap = await startTap(topic)
+    await client.send(
+      topic.name.replace('topic://', '/topic/'),
+      numbered(20).map((body) => Buffer.from(body)),
+    )
+    await eventually(() => tap.messages.map(textOf)).toEqual(numbered(20))
+  })
+})
+
+describe('a mock of Service Bus', () => {
+  async function stage(...subjects) {
+    const mock = await startServiceBusMock()
+    onTestFinished(mock.stop)
+    for (const subject of subjects)
+      mock.enqueue('orders', { subject, message_id: subject, body: rhea.message.data_section(Buffer.from(subject)) })
+    return { mock, ...(await connect('amqp10', { connectionString: mock.connectionString })) }
+  }
+
+  test('peeks page by page without locking, and refuses an unknown name', async () => {
+    const { open } = await stage(...numbered(5))
+    const queue = await open('orders')
+    expect((await browse(queue)).map(textOf)).toEqual(numbered(5))
+    expect(await take(queue, 9)).toHaveLength(5)
+    await expect(open('ordres')).rejects.toMatchObject({ code: 'not-found' })
+  })
+
+  test('dead-letters into the subqueue, and reports a lost lock', async () => {
+    const { open, mock } = await stage('done', 'poison', 'lock-lost')
+    const queue = await open('orders')
+    const [done, poison, lapsed] = await take(queue, 3)
+    expect(done.expiresAt).toBeGreaterThan(0)
+    expectAllOk(await queue.receive.settle([poison], 'dead-letter', ctx))
+    expect(codesOf(await queue.receive.settle([done, lapsed], 'ack', ctx))).toEqual(['ok', 'lease-void'])
+    expect(mock.queues.orders).toMatchObject([{ subject: 'lock-lost' }])
+    const deadLetters = await open('orders/$deadletterqueue')
+    const [dead] = await browse(deadLetters)
+    expect([textOf(dead), await deadLetters.deadLetterSources(ctx), deadLetters.publish]).toEqual([
+      'poison',
+      ['orders'],
+      undefined,
+    ])
+    expect(queue.publish.adapt(dead, 'amqp10').losses).toEqual([expect.stringContaining('duplicate')])
+  })
+})

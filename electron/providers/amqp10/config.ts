@@ -1,0 +1,45 @@
+import { amqp10Schema } from '../../../shared/providers/amqp10.ts'
+import type { Settings } from '../../../shared/providers/manifest.ts'
+import { parseConnectionString, requireUrl } from '../common/azure.ts'
+import { type Address, type BrokerUrl, type Login, parseBrokerUrl, type Schemes } from '../common/broker-url.ts'
+import { AdminApi } from '../common/http.ts'
+import { loadTls, type TlsOptions } from '../common/tls.ts'
+
+const SCHEMES: Schemes = { amqp10: { port: 5672, secure: false }, amqp10s: { port: 5671, secure: true } }
+
+export interface Config extends Login {
+  readonly address: Address
+  readonly tls: TlsOptions
+  readonly vhost?: string
+  readonly isServiceBus: boolean
+  readonly jolokia?: AdminApi
+  readonly deadLetterAddress?: string
+  readonly credit: number
+}
+
+function serviceBusUrl(connectionString: string): BrokerUrl {
+  const { host, port, secure, keyName, key } = parseConnectionString(connectionString)
+  const login = { username: keyName, password: key }
+  return { host, port: port ?? (secure ? 5671 : 5672), secure, ...login, path: '', query: new URLSearchParams() }
+}
+
+export async function loadConfig(given: Settings): Promise<Config> {
+  const settings = amqp10Schema.parse(given)
+  const { connectionString } = settings
+  const { host, port, secure, username, password, path, query } = connectionString
+    ? serviceBusUrl(connectionString)
+    : parseBrokerUrl(requireUrl(settings), SCHEMES)
+  const tls = await loadTls(settings)
+  const jolokiaUrl = settings.jolokiaUrl || query.get('jolokia')
+  return {
+    address: { host, port, secure },
+    username,
+    password,
+    tls,
+    vhost: settings.vhost || path || undefined,
+    isServiceBus: Boolean(connectionString) || /\.servicebus\.(windows|usgovcloudapi)\.net$/.test(host),
+    jolokia: jolokiaUrl ? new AdminApi('Jolokia', jolokiaUrl, { username, password }, tls) : undefined,
+    deadLetterAddress: settings.deadLetterAddress || undefined,
+    credit: settings.credit ?? 500,
+  }
+}
