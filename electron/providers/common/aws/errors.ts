@@ -59,7 +59,7 @@ export function serviceFailure(name: string, text: string, context: CallContext)
   if (/QueueDoesNotExist|NonExistentQueue|NotFound/.test(name)) {
     return new Failure('not-found', `Not found in ${region}: ${text}`, 'Check the name, the region and the account.')
   }
-  if (/Throttl|OverLimit|PurgeQueueInProgress/.test(name)) {
+  if (/Throttl|OverLimit|ThroughputExceeded|^LimitExceeded|PurgeQueueInProgress/.test(name)) {
     return new Failure('throttled', `AWS is limiting ${action}: ${text}`, 'Wait a minute, then try again.')
   }
   if (/^(Invalid|Missing|Validation|ParameterValue)/.test(name)) {

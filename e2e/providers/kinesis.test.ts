@@ -1,0 +1,137 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { provider } from '../../electron/providers/kinesis/index.ts'
+import { kinesisClient } from '../brokers/clients/kinesis.ts'
+import { startKinesalite } from '../brokers/kinesalite.ts'
+import { startMoto } from '../brokers/moto.ts'
+import {
+  browse,
+  codesOf,
+  connect,
+  ctx,
+  eventually,
+  findings,
+  numbered,
+  outgoing,
+  readCtx,
+  textOf,
+  uniqueName,
+} from '../conformance/harness.ts'
+import { httpServer } from './servers.ts'
+
+let emulator: Awaited<ReturnType<typeof startKinesalite>>
+let client: ReturnType<typeof kinesisClient>
+
+beforeAll(async () => {
+  emulator = await startKinesalite()
+  client = kinesisClient(emulator)
+})
+afterAll(() => emulator?.stop())
+
+const open = async (name, settings = {}) => (await connect('kinesis', { ...emulator.settings, ...settings })).open(name)
+const bodiesFrom = async (endpoint, start?) => (await browse(endpoint, Infinity, start)).map(textOf)
+const isActive = (StreamName) =>
+  eventually(() => client.sdk.describeStreamSummary({ StreamName })).toMatchObject({
+    StreamDescriptionSummary: { StreamStatus: 'ACTIVE' },
+  })
+
+async function newStream(shards = 1) {
+  const name = await client.create(uniqueName(), shards)
+  await isActive(name)
+  return open(name)
+}
+
+async function split(StreamName) {
+  await client.sdk.splitShard({
+    StreamName,
+    ShardToSplit: 'shardId-000000000000',
+    NewStartingHashKey: String(2n ** 127n),
+  })
+  await isActive(StreamName)
+}
+
+test('reads every shard, and the last records across them', async () => {
+  // kinesalite never answers for a time after a shard's last record.
+  const moto = await startMoto()
+  onTestFinished(moto.stop)
+  const client = kinesisClient(moto)
+  const stream = await open(await client.create(uniqueName(), 3), moto.settings)
+  await client.send(stream.name, numbered(40), String)
+  const all = await browse(stream)
+  expect(all.map(textOf).sort()).toEqual(numbered(40))
+  expect(new Set(all.map(({ partition }) => partition)).size).toBe(3)
+  await client.send(stream.name, ['a', 'b', 'c', 'd'], String)
+  expect((await bodiesFrom(stream, { kind: 'last', count: 4 })).sort()).toEqual(['a', 'b', 'c', 'd'])
+  const { sentAt } = (await browse(stream)).find((message) => textOf(message) === 'a')
+  expect((await bodiesFrom(stream, { kind: 'time', at: sentAt })).sort()).toEqual(['a', 'b', 'c', 'd'])
+})
+
+test('follows a split, reads the parent before its children, and resumes past it', async () => {
+  const stream = await newStream()
+  const context = readCtx()
+  onTestFinished(context.abort)
+  const seen = []
+  const following = (async () => {
+    for await (const batch of stream.browse.from({ kind: 'earliest' }, { max: Infinity, follow: true }, context))
+      seen.push(...batch)
+  })()
+  await client.send(stream.name, numbered(30), String)
+  await eventually(() => seen.length).toBe(30)
+  await split(stream.name)
+  await client.send(stream.name, numbered(50).slice(30), String)
+  await eventually(() => seen.map(textOf).sort()).toEqual(numbered(50))
+  context.abort()
+  await following
+  const all = await bodiesFrom(stream)
+  expect([all.slice(0, 30), all.slice(30).sort()]).toEqual([numbered(30), numbered(50).slice(30)])
+  await client.send(stream.name, ['later'])
+  const positions = Object.fromEntries(seen.map(({ partition, position }) => [partition, position]))
+  expect(await bodiesFrom(stream, { kind: 'after', positions, otherwise: { kind: 'earliest' } })).toEqual(['later'])
+})
+
+test('a position that the shard no longer has is named', async () => {
+  const stream = await newStream()
+  await client.send(stream.name, ['a'])
+  const [{ ShardId, SequenceNumberRange }] = (await client.sdk.listShards({ StreamName: stream.name })).Shards
+  // The start of the shard's range is valid and lies before every record, as a trimmed record's number does.
+  for (const position of [SequenceNumberRange.StartingSequenceNumber, '@1000']) {
+    const start = { kind: 'after', positions: { [ShardId]: position }, otherwise: { kind: 'latest' } }
+    await expect(bodiesFrom(stream, start)).rejects.toMatchObject({ code: 'position-expired' })
+  }
+})
+
+test('a throttled record fails, and holds back only those with its key', async () => {
+  const requests = []
+  const mock = await httpServer(async (request, response) => {
+    const { Records } = JSON.parse(Buffer.concat(await Array.fromAsync(request)))
+    if (Records) requests.push(Records.map(({ PartitionKey }) => PartitionKey))
+    const outcome = ({ PartitionKey }) =>
+      PartitionKey === 'hot'
+        ? { ErrorCode: 'ProvisionedThroughputExceededException' }
+        : { ShardId: 's', SequenceNumber: '1' }
+    response.end(JSON.stringify({ Records: Records?.map(outcome) }))
+  })
+  const stream = await open('any', { endpoint: mock.origin })
+  const records = ['hot', 'cold', 'hot', 'cold'].map((key) => outgoing('x', { key: Buffer.from(key) }))
+  expect(codesOf(await stream.publish.send(records, ctx))).toEqual(['throttled', 'ok', 'broker', 'ok'])
+  expect(requests).toEqual([['hot', 'cold'], ['cold']])
+})
+
+test('diagnoses a hot key, names lost headers, and builds the Lambda event', async () => {
+  const stream = await newStream(2)
+  await client.send(stream.name, numbered(60))
+  const messages = await browse(stream)
+  expect(await findings(stream, { messages })).toEqual(['hot-partition-key'])
+  const [message] = messages
+  const headers = [{ name: 'a', type: 'string', value: 'b' }]
+  expect(stream.publish.adapt({ ...message, headers }, 'kafka').losses).toEqual([expect.stringContaining('headers')])
+  expect(
+    provider.shapes[0].build([{ message, handle: '' }], { destination: stream.name, partName: '' }).Records,
+  ).toMatchObject([
+    {
+      kinesis: { partitionKey: 'key', data: btoa('m0000'), sequenceNumber: message.position },
+      eventID: `${message.partition}:${message.position}`,
+      eventSource: 'aws:kinesis',
+      awsRegion: 'us-east-1',
+    },
+  ])
+})
