@@ -1,0 +1,143 @@
+import { generateKeyPairSync, verify } from 'node:crypto'
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { status } from '@grpc/grpc-js'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { stringHeader } from '../../shared/model/headers.ts'
+import { createCertificates } from '../brokers/certificates.ts'
+import { grpcError } from '../brokers/grpc.ts'
+import { tempFolder } from '../brokers/process.ts'
+import { startPubSubMock } from '../brokers/pubsub-mock.ts'
+import {
+  codesOf,
+  connect,
+  ctx,
+  expectAllOk,
+  findings,
+  numbered,
+  outgoing,
+  startTap,
+  take,
+  testSteps,
+  uniqueName,
+} from '../conformance/harness.ts'
+
+// Everything here runs against a mock.
+
+let mock: Awaited<ReturnType<typeof startPubSubMock>>
+
+beforeAll(async () => {
+  mock = await startPubSubMock()
+})
+afterAll(() => mock?.stop())
+
+async function stage(subscriptionSettings = {}, settings = {}) {
+  const name = uniqueName()
+  mock.createTopic(name)
+  mock.createSubscription(name, name, subscriptionSettings)
+  const connected = await connect('pubsub', { ...mock.settings(), ...settings })
+  return { ...connected, name, topic: await connected.open(`topic:${name}`), subscription: await connected.open(name) }
+}
+
+test('pulls in batches of the set size, and keeps the ack ID out of the message', async () => {
+  const { name, subscription } = await stage({}, { batchSize: 4 })
+  mock.publish(
+    name,
+    numbered(10).map((body) => ({ data: Buffer.from(body) })),
+  )
+  const batches = await Array.fromAsync(subscription.receive.take({ max: 9, waitSeconds: 0, streaming: false }, ctx))
+  expect(batches.map(({ length }) => length)).toEqual([4, 4, 1])
+  const [[{ handle, message }]] = batches
+  expect(handle.kind).toBe('ackId')
+  expect(JSON.stringify(message)).not.toContain(handle.value)
+  expect(message.deliveries).toBeUndefined()
+})
+
+test('a copy keeps binary data, attributes and the ordering key', async () => {
+  const [source, target] = [await stage(), await stage()]
+  const original = {
+    data: Buffer.from('CJYBAP/+gMMoDQo=', 'base64'),
+    attributes: { tier: 'gold' },
+    orderingKey: 'acct-a',
+  }
+  mock.publish(source.name, [
+    { ...original, attributes: { tier: 'gold', CloudPubSubDeadLetterSourceDeliveryCount: '5' } },
+  ])
+  const [{ message }] = await take(source.subscription, 1)
+  expect(message.deadLetter.count).toBe(5)
+  expectAllOk(await target.topic.publish.send([target.topic.publish.adapt(message, 'pubsub').outgoing], ctx))
+  expect(mock.waiting(target.name)).toEqual([expect.objectContaining(original)])
+})
+
+test('refuses what Pub/Sub cannot carry, and a topic that leads nowhere', async () => {
+  const { topic, open } = await stage()
+  const sends = [outgoing(''), outgoing('a', { headers: [stringHeader('googclient_x', 'y')] })]
+  expect(codesOf(await topic.publish.send(sends, ctx))).toEqual(['invalid-input', 'invalid-input'])
+  mock.createTopic('lonely')
+  const lonely = await open('topic:lonely')
+  expect(await findings(lonely)).toEqual(['no-subscription'])
+  await startTap(lonely)
+  expect(codesOf(await lonely.publish.send([outgoing('a')], ctx))).toEqual(['unroutable'])
+})
+
+test("a tap's subscription expires by itself and is on record, and clean-up removes nothing else", async () => {
+  const { topic, tracked, connection, name } = await stage()
+  await startTap(topic)
+  const [resource] = tracked
+  expect(mock.subscriptions.get(resource.subscription).expirationPolicy.ttl.seconds).toBe(86_400)
+  await connection.removeResource({ subscription: `projects/demo/subscriptions/${name}` }, ctx)
+  expect(mock.waiting(name)).toEqual([])
+  await connection.removeResource(resource, ctx)
+  expect(mock.subscriptions.has(resource.subscription)).toBe(false)
+})
+
+test('names the delivery limit, and diagnoses a subscription', async () => {
+  mock.createTopic('dead')
+  const deadLetterPolicy = { deadLetterTopic: mock.topicPath('dead'), maxDeliveryAttempts: 5 }
+  const { subscription } = await stage({ deadLetterPolicy, detached: true, messageRetentionDuration: { seconds: 600 } })
+  expect(await subscription.receive.risks(ctx)).toMatchObject([{ deliveryLimit: 5 }])
+  const evidence = { processingSeconds: 25, messages: [{ sentAt: Date.now() - 550_000 }] }
+  expect(await findings(subscription, evidence)).toEqual([
+    'cut-off',
+    'ack-deadline-too-short',
+    'dead-letters-lost',
+    'near-retention',
+  ])
+  expect(await findings((await stage()).subscription, { ...evidence, processingSeconds: 1 })).toEqual([])
+})
+
+test("signs in over TLS with a service account's key, and never shows the file", async () => {
+  const folder = await tempFolder('pubsub')
+  onTestFinished(folder.remove)
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 })
+  const check = (metadata) => {
+    const [header, claims, signature = ''] = String(metadata.get('authorization')[0]).replace('Bearer ', '').split('.')
+    const isSigned = verify(
+      'sha256',
+      Buffer.from(`${header}.${claims}`),
+      publicKey,
+      Buffer.from(signature, 'base64url'),
+    )
+    if (!isSigned) throw grpcError(status.UNAUTHENTICATED, 'Bad token.')
+  }
+  const { server: tls } = await createCertificates(folder.path)
+  const secure = await startPubSubMock({ tls, check })
+  onTestFinished(secure.stop)
+  const credentialsFile = join(folder.path, 'key.json')
+  const private_key = privateKey.export({ type: 'pkcs8', format: 'pem' })
+  await writeFile(
+    credentialsFile,
+    JSON.stringify({ type: 'service_account', client_email: 'a@demo.invalid', private_key }),
+  )
+  const settings = {
+    projectId: 'demo',
+    endpoint: `https://localhost:${secure.port}`,
+    caFile: tls.caFile,
+    credentialsFile,
+  }
+  expect((await testSteps('pubsub', settings)).failed).toEqual([])
+  const { connection } = await connect('pubsub', { ...settings, accessToken: 'made-up-token' })
+  await expect(connection.list(ctx)).rejects.toMatchObject({ code: 'auth' })
+  const broken = await connect('pubsub', { ...settings, accessToken: 'made-up\ntoken' })
+  await expect(broken.connection.list(ctx)).rejects.toMatchObject({ message: expect.not.stringContaining('made-up') })
+})
