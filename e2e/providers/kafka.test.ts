@@ -137,7 +137,10 @@ test('an expired position is named', async () => {
   await removeBefore(topic.name, 3)
   const after = (offset) =>
     bodiesFrom(topic, { kind: 'after', positions: { 0: offset }, otherwise: { kind: 'latest' } })
-  await expect(after('1')).rejects.toMatchObject({ code: 'position-expired', hint: /earliest.*latest/ })
+  await expect(after('1')).rejects.toMatchObject({
+    code: 'position-expired',
+    hint: expect.stringMatching(/earliest.*latest/),
+  })
   await expect(after('90')).rejects.toMatchObject({ code: 'position-expired' })
   expect(await after('2')).toEqual(['m0003', 'm0004'])
 })

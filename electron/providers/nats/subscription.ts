@@ -17,9 +17,12 @@ export async function subscribe(
 ): Promise<() => Promise<void>> {
   let refusal: Failure | undefined
   const callback = (error: Error | null, message: Msg): void => {
-    if (!error) return listener.push(message)
-    refusal = natsFailure(error, link.where)
-    listener.fail(refusal)
+    if (error) {
+      refusal = natsFailure(error, link.where)
+      listener.fail(refusal)
+    } else {
+      listener.push(message)
+    }
   }
   const subscription = await link.ask(async () => link.client.subscribe(subject, { ...options, callback }))
   await link.flush()
