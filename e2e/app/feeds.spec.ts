@@ -28,7 +28,7 @@ test('a wildcard feed has a topic tree, and a dropped link shows as a gap', asyn
   await client.publish('site/yard/gate', 'open')
   await client.publish('site/yard/lamp', 'lit')
   await client.publish('site/hall', '')
-  await expect(ui.rows).toHaveText([/site\/yard\/gate.*open/, /lit/, /empty body/])
+  await expect(ui.rows).toHaveText([/site\/yard\/gate.*open/, /lit/, /\(empty\)/])
 
   proxy.cut()
   proxy.restore()

@@ -44,6 +44,10 @@ export function BodyTab({ capture, message }: Omit<MessageProps, 'session'>): Re
     }
   }
 
+  // A stream entry has fields but no body, so there are no bytes to show beside them.
+  if (!body.size && body.formatted) {
+    return <Editor label="Body" text={body.formatted} language={languageOf(body)} markers={violations} />
+  }
   if (!body.size) {
     return (
       <div className="page">

@@ -35,13 +35,9 @@ function Summary({ row }: { readonly row: Row }): ReactNode {
           {flags[flag][0]}
         </Badge>
       ))}
-      {row.size ? (
-        <code className="clip">
-          <Private>{row.preview}</Private>
-        </code>
-      ) : (
-        <em className="muted">{row.size === null ? 'no body' : 'empty body'}</em>
-      )}
+      <code className={row.size || row.layers.length > 0 ? 'clip' : 'clip muted'}>
+        <Private>{row.preview}</Private>
+      </code>
     </>
   )
 }
