@@ -13,12 +13,23 @@ export function harmless(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
+/** Line by line: joined first, one masked handle would make the whole batch a two-byte string, at twice the cost. */
+function encoded(lines: readonly string[]): Buffer {
+  const output = Buffer.allocUnsafe(lines.reduce((bytes, line) => bytes + Buffer.byteLength(line) + 1, 0))
+  let at = 0
+  for (const line of lines) {
+    at += output.write(line, at)
+    output[at++] = 0x0a
+  }
+  return output
+}
+
 /** Resolves once the system has the lines. Into a pipe or a file, `exact` lines go unchanged. */
 export function writeLines(lines: readonly string[], { exact = false } = {}): Promise<void> {
   if (lines.length === 0) return Promise.resolve()
-  const text = `${lines.join('\n')}\n`
+  const output = encoded(exact && !process.stdout.isTTY ? lines : lines.map(harmless))
   return new Promise((resolve, reject) => {
-    process.stdout.write(exact && !process.stdout.isTTY ? text : harmless(text), (error) => {
+    process.stdout.write(output, (error) => {
       if (!error) return resolve()
       const hint = 'What was not written has not been acknowledged.'
       const isClosed = (error as NodeJS.ErrnoException).code === 'EPIPE'

@@ -37,11 +37,11 @@ interface Hints {
 }
 
 /** A pure function of the message, and of the destination's schema file where it has one. */
-export function decode(message: Message, schemaFormat?: BinaryFormat): Decoded {
+export function decode(message: Message, schemaFormat?: BinaryFormat, raw?: Spelled): Decoded {
   const notices = message.unreadable ? [message.unreadable] : []
   if (message.body === null && !message.decoded) return { kind: 'none', layers: [], hasBom: false, notices }
 
-  const body = readContent(asBuffer(message.body ?? new Uint8Array()), notices)
+  const body = readContent(asBuffer(message.body ?? new Uint8Array()), notices, raw)
   const encoding = label(message, PROPERTY.contentEncoding, 'content-encoding')?.toLowerCase()
   const format = formatForContentType(label(message, PROPERTY.contentType, 'content-type')) ?? schemaFormat
   const { layers, content } = message.decoded
@@ -80,8 +80,7 @@ function label(message: Message, property: string, header: string): string | und
   return headerText(message.properties, property) ?? (name && headerText(message.headers, name))
 }
 
-function readContent(bytes: Buffer, notices: string[]): Content {
-  const spelled = spell(bytes)
+function readContent(bytes: Buffer, notices: string[], spelled = spell(bytes)): Content {
   if (spelled.encoding === 'base64') return { bytes, spelled, parsed: undefined }
   const text = spelled.text.startsWith(BOM) ? spelled.text.slice(1) : spelled.text
   // A failed parse is slow, so text that cannot be JSON is not tried.

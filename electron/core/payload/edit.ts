@@ -55,7 +55,7 @@ function editablePath(text: string): Path {
 
 function fillIn(value: string, original: Inspected, generated: Readonly<Record<string, string>>): string {
   const source = value.replace(/\{\{\s*(uuid|now|n)\s*\}\}/g, (_, name: string) => generated[name] as string)
-  const { text, misses } = compileTemplate(source).render(original.input)
+  const { text, misses } = compileTemplate(source).renderInput(original)
   if (misses[0]) throw new Failure('invalid-input', misses[0].explanation, 'Correct the path in the new value.')
   return text
 }

@@ -1,9 +1,11 @@
 import { closest } from 'fastest-levenshtein'
 import type { Rendered } from '../../../shared/model/capture.ts'
 import { Failure } from '../../../shared/model/errors.ts'
-import { formatPath, type Path } from '../../../shared/model/path.ts'
+import { EVERY, formatPath, type Path } from '../../../shared/model/path.ts'
+import type { Inspected } from './inspected.ts'
 import { tryParseJson } from './json-text.ts'
 import { parsePath, select, textAt, walk } from './path.ts'
+import { INPUT_MEMBERS, triggerInput } from './trigger-input.ts'
 import { entriesOf, kindOf, textOf, type Value } from './value.ts'
 
 type Part = string | { readonly expression: string; readonly path: Path }
@@ -11,27 +13,35 @@ type Part = string | { readonly expression: string; readonly path: Path }
 export interface Template {
   readonly expressions: number
   render(input: Value): Rendered
+  /** Renders the trigger input, working out no more of it than the template reads. */
+  renderInput(message: Inspected): Rendered
 }
 
 export function compileTemplate(source: string): Template {
   const parts = source.split(/\{\{([^{}]*)\}\}/).map((piece, index) => (index % 2 ? parseExpression(piece) : piece))
-  return {
-    expressions: (parts.length - 1) / 2,
-    render(input) {
-      const misses: Rendered['misses'][number][] = []
-      let text = ''
-      for (const part of parts) {
-        if (typeof part === 'string') {
-          text += part
-          continue
-        }
-        const found = textAt(input, part.path)
-        if (found === undefined)
-          misses.push({ expression: part.expression, explanation: explainMiss(input, part.path) })
-        text += found ?? ''
+  const paths = parts.flatMap((part) => (typeof part === 'string' ? [] : [part.path]))
+  const members = INPUT_MEMBERS.filter((name) => paths.some(([root = name]) => root === name || root === EVERY))
+
+  /** A miss is explained from the `whole`, which may be more than was needed to find it. */
+  function render(input: Value, whole: { readonly input: Value }): Rendered {
+    const misses: Rendered['misses'][number][] = []
+    let text = ''
+    for (const part of parts) {
+      if (typeof part === 'string') {
+        text += part
+        continue
       }
-      return { text, misses }
-    },
+      const found = textAt(input, part.path)
+      if (found === undefined)
+        misses.push({ expression: part.expression, explanation: explainMiss(whole.input, part.path) })
+      text += found ?? ''
+    }
+    return { text, misses }
+  }
+  return {
+    expressions: paths.length,
+    render: (input) => render(input, { input }),
+    renderInput: (message) => render(triggerInput(message, members), message),
   }
 }
 

@@ -1,5 +1,6 @@
 import { isNumericType, type TypedHeader, type TypedValue } from '../../../shared/model/headers.ts'
 import type { Message } from '../../../shared/model/message.ts'
+import type { Spelled } from './bytes.ts'
 import { type Decoded, layerNames } from './decode.ts'
 import { JsonText } from './json-text.ts'
 import type { Value, ValueObject } from './value.ts'
@@ -14,37 +15,46 @@ export interface ShownHandle {
   readonly value: string
 }
 
-export const INPUT_MEMBERS: readonly string[] = [
-  ...['provider', 'destination', 'messageId', 'body', 'bodyEncoding', 'json', 'layers', 'headers', 'sentAt'],
-  ...['receiveCount', 'redelivered', 'correlationId', 'groupId', 'position', 'deadLetter', 'unreadable', 'handle'],
-  'native',
-]
+/** What a trigger input is made from. The last two are costly, and are worked out only when read. */
+export interface InputSource {
+  readonly message: Message
+  readonly origin: Origin
+  readonly handle?: ShownHandle
+  readonly raw?: Spelled
+  readonly decoded: Decoded
+}
+
+const MEMBERS = {
+  provider: ({ origin }) => origin.provider,
+  destination: ({ message, origin }) => message.source ?? origin.destination,
+  messageId: ({ message }) => message.id,
+  body: ({ raw }) => raw?.text ?? null,
+  bodyEncoding: ({ raw }) => raw?.encoding ?? 'utf8',
+  json: ({ decoded }) => decoded.json,
+  layers: ({ decoded }) => layerNames(decoded),
+  headers: ({ message }) => headersValue(message.headers),
+  sentAt: ({ message }) => isoTime(message.sentAt),
+  receiveCount: ({ message }) => message.deliveries,
+  redelivered: ({ message }) => message.redelivered,
+  correlationId: ({ message }) => message.correlationId,
+  groupId: ({ message }) => message.groupId,
+  position: ({ message }) => message.position,
+  deadLetter: ({ message: { deadLetter } }) => deadLetter && { ...deadLetter, at: isoTime(deadLetter.at) },
+  unreadable: ({ message }) => message.unreadable,
+  handle: ({ handle }) => handle && { ...handle },
+  native: ({ message }) => message.native,
+} satisfies Record<string, (source: InputSource) => Value | undefined>
+
+export const INPUT_MEMBERS: readonly string[] = Object.keys(MEMBERS)
 export const DERIVED_MEMBERS: readonly string[] = ['json', 'layers']
 
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/
 
-export function triggerInput(message: Message, decoded: Decoded, origin: Origin, handle?: ShownHandle): ValueObject {
-  const { deadLetter } = message
-  return {
-    provider: origin.provider,
-    destination: message.source ?? origin.destination,
-    messageId: message.id,
-    body: decoded.raw?.text ?? null,
-    bodyEncoding: decoded.raw?.encoding ?? 'utf8',
-    json: decoded.json,
-    layers: layerNames(decoded),
-    headers: headersValue(message.headers),
-    sentAt: isoTime(message.sentAt),
-    receiveCount: message.deliveries,
-    redelivered: message.redelivered,
-    correlationId: message.correlationId,
-    groupId: message.groupId,
-    position: message.position,
-    deadLetter: deadLetter && { ...deadLetter, at: isoTime(deadLetter.at) },
-    unreadable: message.unreadable,
-    handle: handle && { ...handle },
-    native: message.native,
-  }
+/** With `members`, which must be among `INPUT_MEMBERS`, only those are worked out. */
+export function triggerInput(source: InputSource, members = INPUT_MEMBERS): ValueObject {
+  const input: Record<string, Value | undefined> = {}
+  for (const name of members) input[name] = MEMBERS[name as keyof typeof MEMBERS](source)
+  return input
 }
 
 /** Undefined too for a time that a producer set beyond the calendar. */

@@ -3,7 +3,7 @@ import type { Call } from '../call.ts'
 import type { OpenCapture } from '../captures/captures.ts'
 import type { Inspected, Lens } from '../payload/inspected.ts'
 import { preview } from '../payload/preview.ts'
-import { compileSchema } from '../payload/schema.ts'
+import { compileSchema, type Validator } from '../payload/schema.ts'
 import { compileTemplate } from '../payload/template.ts'
 import { isoTime } from '../payload/trigger-input.ts'
 import { writeJson } from '../payload/value.ts'
@@ -53,8 +53,8 @@ function lineSink(call: Call, opened: Opened, lens: Lens, output: ReadOutput, ta
   const template = output.template === undefined ? undefined : compileTemplate(output.template)
   const validate = output.schema === undefined ? undefined : compileSchema(output.schema)
 
-  const check = (inspected: Inspected): void => {
-    const violations = validate?.(inspected.decoded) ?? []
+  const check = (inspected: Inspected, validator: Validator): void => {
+    const violations = validator(inspected.decoded)
     if (violations.length === 0) return
     tally.invalid++
     const reasons = violations.map(({ shownPath, message }) => `${shownPath} ${message}`).join('; ')
@@ -68,10 +68,10 @@ function lineSink(call: Call, opened: Opened, lens: Lens, output: ReadOutput, ta
       const blank = new Set<Item>()
       const lines = items.map((item) => {
         const inspected = presenter.inspect(item)
-        check(inspected)
-        const value = presenter.shaped([item])
+        if (validate) check(inspected, validate)
+        const value = presenter.shape && presenter.shaped([item])
         if (!template) return output.brief && !value ? briefLine(inspected) : writeJson(value ?? inspected.input)
-        const { text, misses } = template.render(value ?? inspected.input)
+        const { text, misses } = value ? template.render(value) : template.renderInput(inspected)
         for (const { expression, explanation } of misses) tally.note(`{{${expression}}}: ${explanation}`)
         if (misses.length > 0 && misses.length === template.expressions) blank.add(item)
         return text
