@@ -1,8 +1,10 @@
 import { once } from 'node:events'
 import rhea from 'rhea'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { SESSION_DELIVERIES } from '../../electron/providers/amqp10/peer.ts'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { startActiveMq } from '../brokers/activemq.ts'
+import { startArtemis } from '../brokers/artemis.ts'
 import { activeMqClient } from '../brokers/clients/activemq.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { LOOPBACK } from '../brokers/process.ts'
@@ -140,6 +142,19 @@ describe('RabbitMQ', () => {
     )
   })
 
+  test('a streaming take goes on past what one session can track', async () => {
+    const queue = await newQueue()
+    const count = SESSION_DELIVERIES + 700
+    for (let sent = 0; sent < count; sent++) client.channel.sendToQueue(queue.name, Buffer.from('a'))
+    await client.channel.waitForConfirms()
+    let taken = 0
+    for await (const batch of queue.receive.take({ max: Infinity, waitSeconds: 5, streaming: true }, ctx)) {
+      expectAllOk(await queue.receive.settle(batch, 'ack', ctx))
+      taken += batch.length
+    }
+    expect([taken, await client.ready(queue.name)]).toEqual([count, 0])
+  })
+
   test('opens a virtual host, connects over TLS, and names a wrong password without showing it', async () => {
     const { name } = await newQueue()
     await open(name, { vhost: '/' })
@@ -224,6 +239,14 @@ describe('ActiveMQ', () => {
     expect(await findings(queue, { messages })).toEqual(['failing-deliveries'])
   })
 
+  test('a copy that keeps its message ID is not swallowed', async () => {
+    const queue = await open(uniqueName())
+    await client.send(queue.name, [Buffer.from('a')])
+    const { outgoing: copy } = queue.publish.adapt((await browse(queue))[0], 'amqp10')
+    expectAllOk(await queue.publish.send([copy, copy], ctx))
+    expect(await client.drain(queue.name)).toHaveLength(3)
+  })
+
   test('taps a topic', async () => {
     const topic = await open(`topic://${uniqueName()}`, { credit: 5 })
     const tap = await startTap(topic)
@@ -232,6 +255,48 @@ describe('ActiveMQ', () => {
       numbered(20).map((body) => Buffer.from(body)),
     )
     await eventually(() => tap.messages.map(textOf)).toEqual(numbered(20))
+  })
+})
+
+describe('Artemis', () => {
+  let broker: Awaited<ReturnType<typeof startArtemis>>
+  beforeAll(async () => {
+    broker = await startArtemis()
+  })
+  afterAll(() => broker?.stop())
+  async function open(name) {
+    const { connection } = await connect('amqp10', { url: broker.url, deadLetterAddress: 'DLQ' })
+    return connection.open(name, { create: true }, ctx)
+  }
+  const send = async (endpoint, bodies) =>
+    expectAllOk(
+      await endpoint.publish.send(
+        bodies.map((body) => outgoing(body)),
+        ctx,
+      ),
+    )
+
+  test('browses without consuming, and accepts, releases and rejects', async () => {
+    const queue = await open(uniqueName())
+    await send(queue, numbered(1200))
+    expect((await browse(queue)).map(textOf)).toEqual(numbered(1200))
+    const [rejected, released, ...accepted] = await take(queue, Infinity)
+    expect(accepted).toHaveLength(1198)
+    expectAllOk(await queue.receive.settle(accepted, 'ack', ctx))
+    expectAllOk(await queue.receive.settle([rejected], 'dead-letter', ctx))
+    expectAllOk(await queue.receive.settle([released], 'release', ctx))
+    expect((await browse(queue)).map(textOf)).toEqual(['m0001'])
+    expect(await browse(await open('DLQ'))).toMatchObject([{ deadLetter: { origin: queue.name } }])
+  })
+
+  test("taps a multicast address, and browses a subscription's queue by its full name", async () => {
+    const topic = await open('topic://events')
+    const tap = await startTap(topic)
+    await send(topic, numbered(3))
+    await eventually(() => tap.messages.map(textOf)).toEqual(numbered(3))
+    const subscription = await open('events::billing')
+    expect((await browse(subscription)).map(textOf)).toEqual(numbered(3))
+    expect((await take(subscription, 5)).map(({ message }) => message.redelivered)).toEqual([false, false, false])
   })
 })
 

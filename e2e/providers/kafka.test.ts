@@ -145,6 +145,18 @@ test('an expired position is named', async () => {
   expect(await after('2')).toEqual(['m0003', 'm0004'])
 })
 
+test('a follow notices a new partition, and resuming reads it from its beginning', async () => {
+  const topic = await newTopic()
+  const anchored = Promise.withResolvers()
+  const options = { max: Infinity, follow: true, onAnchored: anchored.resolve }
+  const ended = Array.fromAsync(topic.browse.from({ kind: 'latest' }, options, ctx)).catch((error) => error)
+  const positions = await anchored.promise
+  await client.admin.createPartitions({ topics: [{ name: topic.name, count: 2, assignments: null }] })
+  expect(await ended).toMatchObject({ code: 'unreachable' })
+  await client.send(topic.name, ['new'], ['-p', '1'])
+  expect(await bodiesFrom(topic, { kind: 'after', positions, otherwise: { kind: 'earliest' } })).toEqual(['new'])
+})
+
 test('shows and diagnoses a group without joining it or moving it', async () => {
   const topic = await newTopic()
   const group = uniqueName()

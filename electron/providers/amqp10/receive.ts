@@ -45,21 +45,37 @@ async function deadLetterRoute(peer: Peer, node: Node): Promise<string | undefin
   return (await unless(['not-found'], rabbitMqQueue(peer, target))) && target.name
 }
 
-async function* take(peer: Peer, node: Node, options: TakeOptions, ctx: ReadCtx): AsyncIterable<Delivery[]> {
+/** Takes through one link, and returns how many that gave. */
+async function* takeOnce(
+  peer: Peer,
+  node: Node,
+  max: number,
+  waitSeconds: number,
+  signal: AbortSignal,
+): AsyncGenerator<Delivery[], number> {
   const confirmsSettling = Number(peer.product === 'servicebus') as 0 | 1
   const link = { source: node.terminus, snd_settle_mode: UNSETTLED, rcv_settle_mode: confirmsSettling } as const
   const holding = new Holding(await Intake.open(peer, link), peer.product)
   try {
-    let remaining = Math.min(options.max, SESSION_DELIVERIES)
-    for (let waitMs = options.waitSeconds * 1000; remaining > 0 && !ctx.signal.aborted; waitMs = 0) {
-      const count = Math.min(remaining, peer.config.credit)
-      const arrivals = await holding.intake.round(count, waitMs, ctx.signal)
+    let taken = 0
+    while (taken < max && !signal.aborted) {
+      const count = Math.min(max - taken, peer.config.credit)
+      const arrivals = await holding.intake.round(count, taken === 0 ? waitSeconds * 1000 : 0, signal)
+      taken += arrivals.length
       if (arrivals.length > 0) yield arrivals.map((arrival) => holding.hold(arrival))
-      if (arrivals.length < count) return
-      remaining -= count
+      if (arrivals.length < count) break
     }
+    return taken
   } finally {
     await holding.done()
+  }
+}
+
+/** A session tracks only so many deliveries, so a longer take goes on in another. */
+async function* take(peer: Peer, node: Node, options: TakeOptions, { signal }: ReadCtx): AsyncIterable<Delivery[]> {
+  for (let { max, waitSeconds } = options; max > 0; max -= SESSION_DELIVERIES, waitSeconds = 0) {
+    const taken = yield* takeOnce(peer, node, Math.min(max, SESSION_DELIVERIES), waitSeconds, signal)
+    if (taken < SESSION_DELIVERIES) return
   }
 }
 

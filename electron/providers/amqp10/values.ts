@@ -28,7 +28,7 @@ export function typeName({ type }: Typed): string {
 function floatText(value: number): string {
   for (let digits = 1; digits < 10; digits++) {
     const short = Number(value.toPrecision(digits))
-    if (Math.fround(short) === value) return decimalText(short)
+    if (Object.is(Math.fround(short), value)) return decimalText(short)
   }
   return decimalText(value)
 }

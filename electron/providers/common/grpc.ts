@@ -59,6 +59,7 @@ export class GrpcApi {
       'grpc.service_config_disable_resolution': 1,
       'grpc.enable_retries': 0,
       'grpc.max_reconnect_backoff_ms': 2_000,
+      // The environment's proxy is for the vendor's hosts, not for an emulator.
       'grpc.enable_http_proxy': Number(address.host !== 'localhost' && !isIP(address.host)),
     })
   }

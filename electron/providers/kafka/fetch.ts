@@ -16,7 +16,7 @@ export interface Cursor {
 const WAIT_MS = 500
 /** A short look should not pull megabytes, so answers start small and grow. */
 const FIRST_BYTES = 128 * 1024
-const MOST_BYTES = 2 * 1024 * 1024
+const MOST_BYTES = 1024 * 1024
 
 const isUnread = ({ next, end }: Cursor): boolean => next < end
 
