@@ -36,7 +36,12 @@ module.exports = {
     {
       name: 'provider-imports-only-the-contract-and-common',
       from: { path: '^electron/providers/([^/]+)/' },
-      to: { path: '^electron/', pathNot: '^electron/providers/($1/|common/|contract\\.ts)' },
+      to: { path: '^electron/', pathNot: '^electron/(support/|providers/($1/|common/|contract\\.ts))' },
+    },
+    {
+      name: 'support-knows-nothing-of-the-product',
+      from: { path: '^electron/support/' },
+      to: { path: '^(electron|shared)/', pathNot: '^electron/support/' },
     },
     {
       name: 'providers-load-lazily',

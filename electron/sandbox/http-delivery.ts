@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { FastifyInstance } from 'fastify'
 import { httpRequest } from '../providers/common/http.ts'
-import { pause } from '../providers/common/time.ts'
+import { pause } from '../support/pause.ts'
 import { type Form, publishedIn } from './publish-form.ts'
 import { Signer } from './signer.ts'
 

@@ -2,6 +2,7 @@ import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { TestStep } from '../../../shared/model/findings.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
+import { pause } from '../../support/pause.ts'
 import type { Call, HandlersOf } from '../call.ts'
 import { completeDraft, deleteConnection, freeName, saveConnection, savedConnection } from '../connections/editing.ts'
 import { manifestOf } from '../connections/fields.ts'
@@ -9,7 +10,6 @@ import { importConnections } from '../connections/import.ts'
 import { viewOf } from '../connections/registry.ts'
 import { roundTrip } from '../connections/round-trip.ts'
 import { exportConnections } from '../connections/team-file.ts'
-import { pause } from '../pause.ts'
 
 function changed({ services }: Call, id: string): ConnectionView {
   services.broadcast({ type: 'connections' })

@@ -1,9 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 
-/** A view of the same memory. */
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-}
+import { asBuffer } from '../../support/bytes.ts'
 
 export interface Spelled {
   readonly text: string

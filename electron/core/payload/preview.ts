@@ -1,4 +1,4 @@
-import { asBuffer } from './bytes.ts'
+import { asBuffer } from '../../support/bytes.ts'
 import type { Inspected } from './inspected.ts'
 
 const CHARACTERS = 240

@@ -1,4 +1,4 @@
-import { pause } from '../pause.ts'
+import { pause } from '../../support/pause.ts'
 
 /** Spreads sends out evenly. Time lost to a slow target is not made up in a burst. */
 export class Pace {

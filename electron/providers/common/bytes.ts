@@ -1,7 +1,4 @@
-/** The same memory, not a copy. */
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-}
+import { asBuffer } from '../../support/bytes.ts'
 
 export function bodyAs(encoding: 'utf8' | 'base64', body: Uint8Array | null): string {
   return body ? asBuffer(body).toString(encoding) : ''

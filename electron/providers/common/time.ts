@@ -1,13 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-
 export const CONNECT_TIMEOUT_MS = 10_000
 /** How long a broker may take over a confirm or any other answer. */
 export const ANSWER_TIMEOUT_MS = 30_000
-
-/** A sleep that an abort ends early, without an error. */
-export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  return sleep(milliseconds, undefined, { signal }).catch(() => undefined)
-}
 
 export async function withDeadline<T>(work: Promise<T>, milliseconds: number, late: () => Error): Promise<T> {
   const deadline = Promise.withResolvers<never>()

@@ -1,6 +1,6 @@
 import { errorText, Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
-import { asBuffer } from '../common/bytes.ts'
+import { asBuffer } from '../../support/bytes.ts'
 import type { AdminApi } from '../common/http.ts'
 import type { ReadCtx } from '../contract.ts'
 import { compileSchema, type RecordFormat } from './schema-formats.ts'

@@ -1,6 +1,6 @@
 import protobuf from 'protobufjs'
-import { avroType } from '../common/exact-avro.ts'
-import { exactJson } from '../common/exact-json.ts'
+import { avroType } from '../../support/exact-avro.ts'
+import { exactJson } from '../../support/exact-json.ts'
 
 export interface RecordFormat {
   readonly name: string

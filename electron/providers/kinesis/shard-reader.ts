@@ -7,7 +7,7 @@ import {
 } from '@aws-sdk/client-kinesis'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
-import { pause } from '../common/time.ts'
+import { pause } from '../../support/pause.ts'
 import { isClosed, type Stream } from './stream.ts'
 
 export type IteratorStart = Pick<GetShardIteratorInput, 'ShardIteratorType' | 'StartingSequenceNumber' | 'Timestamp'>

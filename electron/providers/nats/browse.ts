@@ -1,7 +1,7 @@
 import type { ConsumerInfo, StreamState } from '@nats-io/jetstream'
 import type { Message, Start } from '../../../shared/model/message.ts'
+import { pause } from '../../support/pause.ts'
 import { countedPosition, positionExpired, startIn, upTo } from '../common/log-reading.ts'
-import { pause } from '../common/time.ts'
 import type { Browse, BrowseOptions, ReadCtx } from '../contract.ts'
 import type { Link } from './link.ts'
 import { storedMessage } from './message.ts'

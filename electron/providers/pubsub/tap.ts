@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Failure } from '../../../shared/model/errors.ts'
+import { pause } from '../../support/pause.ts'
 import { unless } from '../common/results.ts'
-import { pause } from '../common/time.ts'
 import type { ProviderHost, Tap } from '../contract.ts'
 import type { Project } from './project.ts'
 import { pull, toMessage } from './pull.ts'

@@ -1,6 +1,7 @@
+import { pause } from '../../support/pause.ts'
 import { Inbox } from '../common/inbox.ts'
 import { noAnswer } from '../common/network-errors.ts'
-import { ANSWER_TIMEOUT_MS, pause } from '../common/time.ts'
+import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { ReadCtx } from '../contract.ts'
 import { pipelinedGet } from './amqplib-internals.ts'
 import type { AmqpDelivery, Holding } from './holding.ts'

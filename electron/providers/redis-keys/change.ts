@@ -1,5 +1,5 @@
 import type { Message } from '../../../shared/model/message.ts'
-import { asBuffer } from '../common/bytes.ts'
+import { asBuffer } from '../../support/bytes.ts'
 import { pairsOf, type RedisLink } from '../common/redis/link.ts'
 import { unless } from '../common/results.ts'
 

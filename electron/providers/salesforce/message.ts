@@ -1,7 +1,7 @@
 import { errorText, Failure } from '../../../shared/model/errors.ts'
 import { stringHeader } from '../../../shared/model/headers.ts'
 import type { Message } from '../../../shared/model/message.ts'
-import { exactJson } from '../common/exact-json.ts'
+import { exactJson } from '../../support/exact-json.ts'
 import { headerFromBytes } from '../common/flat-headers.ts'
 import { invalid } from '../common/send-fields.ts'
 import type { ReadCtx } from '../contract.ts'

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module'
 import type { Decoder } from '../../../../shared/commands/define.ts'
 import { errorText, Failure } from '../../../../shared/model/errors.ts'
-import { asBuffer } from '../bytes.ts'
+import { avroType } from '../../../support/exact-avro.ts'
+import { exactJson, parseExactJson } from '../../../support/exact-json.ts'
 import type { Layer } from './layer.ts'
 
 // Decoding is synchronous and most runs need none of these libraries, so each is required on first use.
@@ -41,16 +42,7 @@ export function compileDecoder(decoder: Decoder): BinaryFormat {
 }
 
 function avroFormat(schema: string): BinaryFormat {
-  const avro: typeof import('avsc') = require('avsc')
-  const exactLong = avro.types.LongType.__with({
-    fromBuffer: (bytes: Buffer) => bytes.readBigInt64LE(),
-    toBuffer: (value: bigint | number) => Buffer.from(BigInt64Array.of(BigInt(value)).buffer),
-    fromJSON: BigInt,
-    toJSON: Number,
-    isValid: (value: unknown) => typeof value === 'bigint' || Number.isInteger(value),
-    compare: (left: bigint, right: bigint) => Number(left - right),
-  })
-  const type = avro.Type.forSchema(JSON.parse(schema), { registry: { long: exactLong } })
+  const type = avroType(schema)
   return { name: 'avro', decode: (bytes) => type.fromBuffer(bytes), encode: (value) => type.toBuffer(value) }
 }
 
@@ -73,8 +65,8 @@ function protobufFormat({ schema, messageType }: Decoder): BinaryFormat {
 
 export function peelBinaryFormat(bytes: Buffer, format: BinaryFormat, notices: string[]): Layer | undefined {
   try {
-    const inner = Buffer.from(JSON.stringify(format.decode(bytes), toJsonMember))
-    const wrap = (edited: Buffer): Buffer => Buffer.from(format.encode(JSON.parse(edited.toString(), exactInteger)))
+    const inner = Buffer.from(exactJson(format.decode(bytes) ?? null))
+    const wrap = (edited: Buffer): Buffer => Buffer.from(format.encode(parseExactJson(edited.toString())))
     return {
       name: format.name,
       inner,
@@ -94,18 +86,4 @@ function survives(check: () => boolean): boolean {
   } catch {
     return false
   }
-}
-
-function toJsonMember(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const original = this[key]
-  if (original instanceof Uint8Array) return asBuffer(original).toString('base64')
-  if (typeof value === 'bigint') return JSON.rawJSON(String(value))
-  if (typeof value === 'number' && !Number.isFinite(value)) return String(value)
-  if (value instanceof Map) return Object.fromEntries(value)
-  return value instanceof Set ? [...value] : (value ?? null)
-}
-
-function exactInteger(_key: string, value: unknown, context?: { source?: string }): unknown {
-  const digits = context?.source ?? ''
-  return typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(digits) ? BigInt(digits) : value
 }

@@ -1,6 +1,6 @@
 import type { TypedHeader } from '../../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../../shared/model/message.ts'
-import { asBuffer } from '../bytes.ts'
+import { asBuffer } from '../../../support/bytes.ts'
 import { JsonText } from '../json-text.ts'
 import type { Content, Layer } from './layer.ts'
 

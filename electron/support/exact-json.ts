@@ -1,9 +1,11 @@
-import { bodyAs } from './bytes.ts'
+import { asBuffer } from './bytes.ts'
 
 function writeMember(this: Record<string, unknown>, key: string, value: unknown): unknown {
   const original = this[key]
-  if (original instanceof Uint8Array) return bodyAs('base64', original)
+  if (original instanceof Uint8Array) return asBuffer(original).toString('base64')
   if (typeof value === 'bigint') return JSON.rawJSON(String(value))
+  if (value instanceof Map) return Object.fromEntries(value)
+  if (value instanceof Set) return [...value]
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value
 }
 
