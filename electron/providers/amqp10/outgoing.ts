@@ -11,7 +11,7 @@ import type { Adapted } from '../contract.ts'
 import { encode, type Typed, typed } from './rhea-internals.ts'
 import { fieldSection, isBody, JMS_MESSAGE_TYPE, JMS_TYPE_CODES, readSections, section } from './sections.ts'
 import { parseTypedMap } from './typed-json.ts'
-import { NULL, string, symbol, toAmqp } from './values.ts'
+import { isAmqpDecimal, NULL, string, symbol, toAmqp } from './values.ts'
 
 /** Application properties hold no lists or maps, and AMQP has no decimal of unlimited width. */
 const CARRIED_TYPES: readonly TypedHeader['type'][] = [
@@ -104,7 +104,9 @@ export function adapt(message: Message, sourceProvider: string, detectsRepeatedI
     const headers = lastOfEachName(message.headers, losses).filter((header) => isKept(header, '_AMQ_DUPL_ID'))
     return {
       body: message.body,
-      headers: flattenHeaders(headers, losses, CARRIED_TYPES),
+      headers: headers.flatMap((header) =>
+        isAmqpDecimal(header) ? header : flattenHeaders([header], losses, CARRIED_TYPES),
+      ),
       properties: properties.filter((property) => isKept(property, detectsRepeatedIds && 'messageId')),
       correlationId,
       groupId,

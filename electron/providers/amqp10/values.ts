@@ -1,9 +1,12 @@
 import { type TypedHeader, type TypedValue, valueText } from '../../../shared/model/headers.ts'
 import { invalid } from '../common/send-fields.ts'
+import { type DecimalFormat, decimalBytes, decimalDigits, decimalWidth, isDecimalFormat } from './decimals.ts'
 import { type Typed, typed } from './rhea-internals.ts'
 
 const SMALL_INTEGERS = { int8: 'Byte', uint8: 'Ubyte', int16: 'Short', uint16: 'Ushort', int32: 'Int', uint32: 'Uint' }
 const SMALL_TYPES = new Map(Object.entries(SMALL_INTEGERS).map(([type, name]) => [name.toLowerCase(), type]))
+
+type Refined = TypedValue & Pick<TypedHeader, 'subtype'>
 
 export const NULL = typed('Null')
 export const string = (text: string): Typed => typed('Str32', text)
@@ -38,10 +41,14 @@ function decimalText(value: number): string {
   return /^-?\d+$/.test(String(value)) ? `${value}.0` : String(value)
 }
 
-export function fromAmqp(amqp: Typed): TypedValue {
+export function fromAmqp(amqp: Typed): Refined {
   const name = typeName(amqp)
   const { value } = amqp
   const bytes = Buffer.isBuffer(value) ? value : undefined
+  if (bytes && isDecimalFormat(name)) {
+    const digits = decimalDigits(name, bytes)
+    return { type: digits ? 'decimal' : 'binary', subtype: name, value: digits ?? bytes.toString('base64') }
+  }
   switch (name) {
     case 'null':
       return { type: 'null', value: null }
@@ -69,7 +76,6 @@ export function fromAmqp(amqp: Typed): TypedValue {
     case 'map':
       return { type: 'map', value: headersOf(amqp) }
     default:
-      // Binary, and the IEEE decimals, whose bytes are kept as they are.
       if (bytes) return { type: 'binary', value: bytes.toString('base64') }
       return { type: SMALL_TYPES.get(name) as keyof typeof SMALL_INTEGERS, value: String(value) }
   }
@@ -82,7 +88,18 @@ function checkedInteger(type: string, text: string): bigint {
   throw invalid(`"${text}" is not a valid ${type}.`, 'Give a whole number within its range.')
 }
 
-export function toAmqp(given: TypedValue): Typed {
+/** Whether it is one of AMQP's own decimals, as `fromAmqp` gives them. */
+export function isAmqpDecimal(given: Refined): given is Refined & { value: string; subtype: DecimalFormat } {
+  return (given.type === 'decimal' || given.type === 'binary') && isDecimalFormat(given.subtype)
+}
+
+export function toAmqp(given: Refined): Typed {
+  if (isAmqpDecimal(given)) {
+    const { type, subtype, value } = given
+    const bytes = type === 'binary' ? Buffer.from(value, 'base64') : decimalBytes(subtype, value)
+    if (bytes?.length === decimalWidth(subtype)) return typed(subtype.replace('d', 'D'), bytes)
+    throw invalid(`"${value}" is not a valid ${subtype}.`, 'Give a number that it can hold exactly.')
+  }
   switch (given.type) {
     case 'null':
       return NULL
