@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/kinesis/index.ts'
 import { kinesisClient } from '../brokers/clients/kinesis.ts'
@@ -97,6 +98,29 @@ test('a position that the shard no longer has is named', async () => {
     const start = { kind: 'after', positions: { [ShardId]: position }, otherwise: { kind: 'latest' } }
     await expect(bodiesFrom(stream, start)).rejects.toMatchObject({ code: 'position-expired' })
   }
+})
+
+test('shows the records within a KPL aggregate, and leaves its bytes and a damaged one as they are', async () => {
+  const field = (number, bytes) => Buffer.concat([Buffer.of(number * 8 + 2, bytes.length), Buffer.from(bytes)])
+  const part = (indexes, data) => field(3, Buffer.concat([Buffer.from(indexes, 'hex'), field(3, data)]))
+  const packed = Buffer.concat([
+    ...[field(1, 'north'), field(1, 'south'), field(2, '42')],
+    ...[part('0801', '{"total":1.50}'), part('08001000', 'plain'), part('0800', [0xff])],
+  ])
+  const bodies = [hash('md5', packed, 'buffer'), Buffer.alloc(16)].map((digest) =>
+    Buffer.concat([Buffer.from('f3899ac2', 'hex'), packed, digest]),
+  )
+  const stream = await newStream()
+  for (const Data of bodies) await client.sdk.putRecord({ StreamName: stream.name, PartitionKey: 'a', Data })
+  const [whole, damaged] = await browse(stream)
+  expect([whole, damaged].map(({ body }) => Buffer.from(body))).toEqual(bodies)
+  expect(JSON.parse(whole.decoded.json).records).toEqual([
+    { subSequenceNumber: 0, partitionKey: 'south', json: { total: 1.5 } },
+    { subSequenceNumber: 1, partitionKey: 'north', explicitHashKey: '42', body: 'plain', bodyEncoding: 'utf8' },
+    { subSequenceNumber: 2, partitionKey: 'north', body: '/w==', bodyEncoding: 'base64' },
+  ])
+  expect(whole.decoded.json).toContain('1.50')
+  expect(damaged.decoded).toBeUndefined()
 })
 
 test('a throttled record fails, and holds back only those with its key', async () => {

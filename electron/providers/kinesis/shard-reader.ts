@@ -8,6 +8,7 @@ import {
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { pause } from '../../support/pause.ts'
+import { subRecords } from './aggregate.ts'
 import { isClosed, type Stream } from './stream.ts'
 
 export type IteratorStart = Pick<GetShardIteratorInput, 'ShardIteratorType' | 'StartingSequenceNumber' | 'Timestamp'>
@@ -27,6 +28,7 @@ function toMessage({ arn }: Stream, shardId: string, record: _Record): Message {
   return {
     id: `${shardId}:${SequenceNumber}`,
     body: Data ?? new Uint8Array(),
+    decoded: Data && subRecords(Data),
     key: Buffer.from(PartitionKey),
     headers: [],
     properties: [],
