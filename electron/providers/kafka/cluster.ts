@@ -3,7 +3,7 @@ import { Failure } from '../../../shared/model/errors.ts'
 import type { Address } from '../common/broker-url.ts'
 import { OnDemand } from '../common/on-demand.ts'
 import type { Config } from './config.ts'
-import { Link } from './link.ts'
+import { inPart, Link } from './link.ts'
 
 export type Topic = metadataV4.MetadataResponseTopic
 
@@ -28,10 +28,11 @@ export class Cluster {
     return [...this.#addresses.keys()]
   }
 
-  /** `null` asks for every topic. */
+  /** `null` asks for every topic, and then one that is in trouble does not fail the others. */
   async topics(names: string[] | null): Promise<Topic[]> {
     const allowCreation = false
-    const { brokers, topics } = await (await this.#bootstrap.get()).call([metadataV4.api], names, allowCreation)
+    const api = names ? metadataV4.api : inPart(metadataV4.api)
+    const { brokers, topics } = await (await this.#bootstrap.get()).call([api], names, allowCreation)
     // A lone broker is the one that answered, whatever it advertises, so a forwarded port works.
     const addressOf = ({ host, port }: { host: string; port: number }): Address =>
       brokers.length === 1 ? this.#reachedAt : { host, port, secure: this.#reachedAt.secure }

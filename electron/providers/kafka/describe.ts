@@ -23,16 +23,22 @@ export async function depthsOf(cluster: Cluster, topics: readonly Topic[]): Prom
   return topics.map(({ name }) => total(ends?.get(name)) - total(firsts?.get(name)))
 }
 
+const isLed = ({ partitions }: Topic): boolean =>
+  partitions.length > 0 && partitions.every(({ leaderId }) => leaderId >= 0)
+
 export async function listTopics(cluster: Cluster): Promise<Destination[]> {
   const topics = (await cluster.topics(null)).toSorted((a, b) => a.name.localeCompare(b.name))
-  const depths = await unless(['forbidden', 'not-found', 'unreachable'], depthsOf(cluster, topics))
-  return topics.map(({ name, partitions, isInternal }, index) => ({
+  const led = topics.filter(isLed)
+  const counts = await unless(['forbidden', 'not-found', 'unreachable'], depthsOf(cluster, led))
+  const depths = new Map(led.map(({ name }, index) => [name, counts?.[index]]))
+  return topics.map(({ name, partitions, isInternal }) => ({
     name,
     kind: 'stream',
-    depth: depths?.[index],
+    depth: depths.get(name),
     badges: [
       ...(partitions.length > 1 ? [`${partitions.length} partitions`] : []),
       ...(isInternal ? ['internal'] : []),
+      ...(depths.has(name) ? [] : ['no leader']),
     ],
   }))
 }

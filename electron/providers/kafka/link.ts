@@ -1,4 +1,4 @@
-import { type API, apiVersionsV1, Connection } from '@platformatic/kafka'
+import { type API, apiVersionsV1, Connection, ResponseError } from '@platformatic/kafka'
 import { Failure } from '../../../shared/model/errors.ts'
 import { type Address, addressText } from '../common/broker-url.ts'
 import { linkLost } from '../common/network-errors.ts'
@@ -7,6 +7,17 @@ import type { Config } from './config.ts'
 import { kafkaFailure } from './errors.ts'
 
 const CLIENT_ID = 'queuelens'
+
+type Call<Request extends unknown[], Response> = Pick<API<Request, Response>, 'key' | 'version' | 'async'>
+
+/** The client throws for an error in any part of an answer. This request gives the answer, with those errors in it. */
+export function inPart<Request extends unknown[], Response>(api: API<Request, Response>): Call<Request, Response> {
+  const answerIn = (error: unknown): Response => {
+    if (error instanceof ResponseError) return error.response
+    throw error
+  }
+  return { key: api.key, version: api.version, async: (...request) => api.async(...request).catch(answerIn) }
+}
 
 /** One socket to one broker. The client's consumer always joins a group, so only its protocol layer is used. */
 export class Link {
@@ -43,7 +54,7 @@ export class Link {
 
   /** Uses the first of these versions that the broker speaks. */
   async call<Request extends unknown[], Response>(
-    versions: readonly API<Request, Response>[],
+    versions: readonly Call<Request, Response>[],
     ...request: Request
   ): Promise<Response> {
     const api = versions.find(({ key, version }) =>
