@@ -16,7 +16,7 @@ export interface Figure {
   readonly peer: string
   readonly ratio: number
   /** Absent for a figure that is only reported. */
-  readonly target?: { readonly atLeast: number } | { readonly under: number }
+  readonly target?: { readonly atLeast: number } | { readonly atMost: number }
 }
 
 export function median(values: readonly number[]): number {

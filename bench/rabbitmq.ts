@@ -87,7 +87,7 @@ export function moving(): Promise<Figure[]> {
         ours: `${Math.round(large)} MB`,
         peer: `${Math.round(small)} MB (moving 100,000)`,
         ratio: large / small,
-        target: { under: 1.5 },
+        target: { atMost: 1.5 },
       },
     ]
   })

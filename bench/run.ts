@@ -16,7 +16,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
 function verdict({ ratio, target }: Figure): string {
   if (!target) return 'none'
   if ('atLeast' in target) return `at least ${target.atLeast}×: ${ratio >= target.atLeast ? 'met' : '**missed**'}`
-  return `under ${target.under}×: ${ratio < target.under ? 'met' : '**missed**'}`
+  return `at most ${target.atMost}×: ${ratio <= target.atMost ? 'met' : '**missed**'}`
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)

@@ -43,10 +43,10 @@ export async function search(): Promise<Figure[]> {
   rmSync(file)
 
   const of = (name: string): number => median(rounds.map((round) => round[name]))
-  const figure = (work: string, name: string, under?: number): Figure => ({
+  const figure = (work: string, name: string, atMost?: number): Figure => ({
     ...{ work, ours: `${Math.round(of(name))} ms`, peer: `${Math.round(of('grep'))} ms (grep -c)` },
     ratio: of(name) / of('grep'),
-    target: under ? { under } : undefined,
+    target: atMost ? { atMost } : undefined,
   })
   return [
     figure('text search of 1,000,000: first hits', 'first', 0.1),

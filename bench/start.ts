@@ -36,7 +36,7 @@ export async function start(): Promise<Figure[]> {
       ours: `${Math.round(ours)} ms`,
       peer: `${Math.round(empty)} ms (empty Electron window)`,
       ratio: ours / empty,
-      target: { under: 2 },
+      target: { atMost: 2 },
     },
   ]
 }

@@ -40,7 +40,7 @@ function frameFigure(work: string, gaps: readonly number[]): Figure {
     ours: `${Math.round(longest)} ms; ${over} of ${gaps.length} frames over`,
     peer: `${FRAME_BUDGET_MS} ms budget`,
     ratio: Math.round(longest) / FRAME_BUDGET_MS,
-    target: { under: 1.01 },
+    target: { atMost: 1 },
   }
 }
 
@@ -76,7 +76,7 @@ export function million(): Promise<Figure[]> {
         ours: `${Math.round(largeMemory)} MB`,
         peer: `${Math.round(smallMemory)} MB (with 100,000)`,
         ratio: largeMemory / smallMemory,
-        target: { under: 1.5 },
+        target: { atMost: 1.5 },
       },
     ]
   })

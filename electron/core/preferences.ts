@@ -38,11 +38,10 @@ export class PreferenceStore {
     this.#documents.set(key, { kind: kind ?? before?.kind, preferences: { ...before?.preferences, ...given } })
   }
 
-  remembered(connectionId: string): { name: string; kind?: DestinationKind; starred: boolean; configured: boolean }[] {
+  remembered(connectionId: string): { name: string; kind?: DestinationKind; starred: boolean }[] {
     return this.#documents.all().flatMap(([key, { kind, preferences }]) => {
       const [id, name]: [string, string] = JSON.parse(key)
-      const configured = Object.values(preferences).some(Boolean)
-      return id === connectionId ? [{ name, kind, starred: preferences.starred === true, configured }] : []
+      return id === connectionId ? [{ name, kind, starred: preferences.starred === true }] : []
     })
   }
 }

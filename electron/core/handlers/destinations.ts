@@ -26,10 +26,11 @@ async function list(call: Call, reference: string): Promise<DestinationList> {
   const byName = new Map<string, Destination>(listed.map((destination) => [destination.name, destination]))
   const remembered = preferences.remembered(connection.id)
   const preset = manifestOf(connection.provider).defaultDestination?.(await connection.loadSettings())
-  const others = [
-    ...remembered.filter(({ starred }) => starred || unlisted),
-    ...(preset && unlisted ? [{ name: preset, kind: undefined }] : []),
-  ]
+  const others = remembered.filter(({ starred }) => starred || unlisted)
+  if (preset && unlisted && !others.some(({ name }) => name === preset)) {
+    const endpoint = await link.open(preset, {}, call).catch(() => undefined)
+    others.push({ name: endpoint?.name ?? preset, kind: endpoint?.kind, starred: false })
+  }
   for (const { name, kind = 'queue' } of others) if (!byName.has(name)) byName.set(name, { name, kind })
   const starred = new Set(remembered.filter((each) => each.starred).map(({ name }) => name))
   const isShown = ({ name }: Destination): boolean =>
