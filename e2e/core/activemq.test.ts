@@ -78,3 +78,14 @@ test('the last of 450 is found and exported', async () => {
     stopped: 'end',
   })
 })
+
+test('a dead letter is not redriven to a topic that nobody hears, nor to a queue that is gone', async () => {
+  const { run, place, queue } = await setUp([])
+  const topic = uniqueName('unheard')
+  await stomp.createTopic(topic)
+  for (const origin of [`/topic/${topic}`, '/queue/deleted'])
+    await stomp.send(queue, [origin], { 'original-destination': origin, dlqDeliveryFailureCause: 'failed' })
+  const report = await run('transfer.redrive', place, YES)
+  expect([report.removed, report.failures.map(({ code }) => code)]).toEqual([0, ['unroutable', 'not-found']])
+  await expect.poll(() => stomp.counts(queue)).toEqual({ ready: 2, inFlight: 0 })
+})

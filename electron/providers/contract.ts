@@ -60,6 +60,8 @@ export interface Endpoint {
   readonly kind: DestinationKind
   /** Messages of one group are delivered in order, and a held one blocks those behind it (FIFO). */
   readonly orderedGroups?: boolean
+  /** For one that cannot be sent to: the destination through which messages reach it. */
+  readonly fedBy?: string
   readonly browse?: Browse
   readonly tap?: Tap
   readonly receive?: Receive

@@ -35,6 +35,7 @@ export const historyCommands = {
   'journal.restore': returning<TransferReport>()('write', {
     entry: name,
     connection: connection.optional(),
+    destination: name.optional(),
     dryRun: z.boolean().default(false),
   }),
   'journal.clear': returning<null>()('local', {}),

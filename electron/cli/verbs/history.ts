@@ -34,10 +34,13 @@ export function addHistory(program: Command, cli: Cli): void {
       )
       if (entries.length === 0) say('The journal is empty.', 'dim')
     })
-  verb(journal, 'restore <entry>', 'send an entry’s messages to their queue, as new messages')
+  verb(journal, 'restore <entry> [destination]', 'send an entry’s messages to their queue, as new messages')
     .option('--dry-run', 'say what would happen, and send nothing')
-    .action(async (entry: string, { dryRun }: { dryRun?: boolean }) =>
-      finishTransfer(cli, await cli.run('journal.restore', { entry, dryRun, connection: cli.options.connection })),
+    .action(async (entry: string, destination: string | undefined, { dryRun }: { dryRun?: boolean }) =>
+      finishTransfer(
+        cli,
+        await cli.run('journal.restore', { entry, destination, dryRun, connection: cli.options.connection }),
+      ),
     )
   verb(journal, 'export <entry> <file>', 'write an entry’s messages to a file, unencrypted').action(
     async (entry: string, file: string) => {

@@ -3,7 +3,7 @@ import { confirm, type HandlersOf } from '../call.ts'
 import type { OpenCapture } from '../captures/captures.ts'
 import { openCapture } from '../captures/open.ts'
 import { listAudit } from '../history/audit.ts'
-import { openPlace } from '../places.ts'
+import { openPlace, placeLabel } from '../places.ts'
 import { allow } from '../policy.ts'
 import { Ledger } from '../transfer/ledger.ts'
 import { replay } from '../transfer/replay.ts'
@@ -32,7 +32,7 @@ export const historyHandlers: HandlersOf<'journal' | 'audit'> = {
     return { capture: (capture as OpenCapture).id }
   },
 
-  'journal.restore': ({ entry: id, connection, dryRun }, call) =>
+  'journal.restore': ({ entry: id, connection, destination, dryRun }, call) =>
     withSpool(async (spool) => {
       const { journal, connections } = call.services
       const entry = journal.entry(id)
@@ -43,20 +43,30 @@ export const historyHandlers: HandlersOf<'journal' | 'audit'> = {
           'Name the connection again, with -c.',
         )
       }
-      const place = { connection: connection ?? entry.connectionId, destination: entry.destination }
-      const known = connections.find(place.connection)
+      const place = { connection: connection ?? entry.connectionId, destination: destination ?? entry.destination }
+      if (!dryRun) allow(call.caller, connections.find(place.connection), 'write')
+      const opened = await openPlace(call, place)
+      const { publish, fedBy } = opened.endpoint
+      const target = publish || !fedBy ? opened : await openPlace(call, { ...place, destination: fedBy })
+      if (!target.endpoint.publish) {
+        throw new Failure(
+          'unsupported',
+          `${placeLabel(target)} cannot be sent to.`,
+          'Name another destination, or open the entry and replay its messages.',
+        )
+      }
       if (!dryRun) {
-        allow(call.caller, known, 'write')
-        confirm(call, `Restore ${counted(entry.count)} to ${entry.destination} on ${known.name}?`, [
-          ...(known.id === entry.connectionId ? [] : [`They were deleted from ${entry.connection}, not from there.`]),
+        confirm(call, `Restore ${counted(entry.count)} to ${placeLabel(target)}?`, [
+          ...(target.connection.id === entry.connectionId
+            ? []
+            : [`They were deleted from ${entry.connection}, not from there.`]),
+          ...(target !== opened && target.endpoint.kind !== 'queue'
+            ? [`Everything else that reads ${fedBy} gets them again too.`]
+            : []),
           ...(entry.restoredAt ? ['They have been restored once, so this makes duplicates.'] : []),
         ])
       }
       for await (const batch of journal.messages(entry)) spool.add(batch)
-      const opened = await openPlace(call, place)
-      // A view such as a queue's failed jobs takes nothing itself, so they go to the queue that they name.
-      const source = opened.endpoint.publish ? undefined : spool.batches().next().value?.[0]?.message.source
-      const target = source ? await openPlace(call, { ...place, destination: source }) : opened
       const report = await replay(call, spool, target, new Ledger(call), { verb: RESTORE, dryRun })
       if (report.sent > 0) journal.markRestored(id)
       return report

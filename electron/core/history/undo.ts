@@ -25,7 +25,12 @@ export async function prepareDelete(
   const { journal } = call.services
   const obstacle = await journal.obstacle(opened, bytes)
   const flaw = obstacle ?? (isUnreadable ? 'the payload cannot be read, so it cannot be kept' : undefined)
-  const finality = flaw ? `It cannot be undone: ${flaw}.` : 'It can be undone from the journal.'
+  const { publish, fedBy } = opened.endpoint
+  const undo =
+    publish || fedBy
+      ? 'It can be undone from the journal.'
+      : 'The journal keeps a copy, but that can only be sent elsewhere.'
+  const finality = flaw ? `It cannot be undone: ${flaw}.` : undo
   const production = productionPoints(opened)
   // An agent has nobody to ask: the user's grant is its yes.
   if (call.caller.surface !== 'agent' && (production.length > 0 || (flaw && !explicit))) {

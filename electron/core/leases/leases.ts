@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto'
 import type { Problem } from '../../../shared/model/errors.ts'
 import type { LeaseResult, LeaseState } from '../../../shared/model/lease.ts'
 import type { Delivery, ItemResult, Outcome, Receive } from '../../providers/contract.ts'
-import { type Caller, UNCANCELLED } from '../call.ts'
+import type { Caller } from '../call.ts'
 import { capability, type Opened } from '../places.ts'
-import { perItem, settleLive, whyVoid } from '../reading/holding.ts'
+import { extendAtBroker, settleLive, whyVoid } from '../reading/holding.ts'
 import { type Lease, type Terms, whyEnded, whyUnknown } from './lease.ts'
 
 const SWEEP_MS = 250
@@ -119,12 +119,7 @@ export class Leases {
       [...groups].map(([length, group]) =>
         this.#perReceive(
           group,
-          (receive, deliveries) =>
-            perItem(
-              deliveries.length,
-              async () =>
-                (await receive.extend?.(deliveries, length, UNCANCELLED)) ?? deliveries.map(() => ({ ok: true })),
-            ),
+          (receive, deliveries) => extendAtBroker(receive, deliveries, length),
           (lease, error) => {
             lease.extending = undefined
             if (error) lease.autoExtend = false

@@ -1,4 +1,4 @@
-import { toProblem } from '../../../shared/model/errors.ts'
+import { Failure, toProblem } from '../../../shared/model/errors.ts'
 import type { Delivery, ItemResult, Outcome, Receive } from '../../providers/contract.ts'
 import { UNCANCELLED } from '../call.ts'
 
@@ -63,10 +63,7 @@ export class Holding {
     const due = [...this.#held].filter(
       ({ expiresAt = 0 }) => expiresAt > Date.now() && expiresAt - Date.now() < seconds * 500,
     )
-    this.#renewing ??= perItem(
-      due.length,
-      async () => (await this.#receive.extend?.(due, seconds, UNCANCELLED)) ?? [],
-    ).finally(() => {
+    this.#renewing ??= extendAtBroker(this.#receive, due, seconds).finally(() => {
       this.#renewing = undefined
     })
   }
@@ -96,4 +93,21 @@ export async function settleLive(
         }
       : (results.next().value as ItemResult),
   )
+}
+
+/** Where only our own timer runs, there is nothing to ask of the broker. */
+export function extendAtBroker(
+  receive: Receive,
+  deliveries: readonly Delivery[],
+  seconds: number,
+): Promise<ItemResult[]> {
+  return perItem(deliveries.length, async () => {
+    if (receive.extend) return receive.extend(deliveries, seconds, UNCANCELLED)
+    if (deliveries.every(({ expiresAt }) => expiresAt === undefined)) return deliveries.map(() => ({ ok: true }))
+    throw new Failure(
+      'unsupported',
+      'The broker’s lock on this message cannot be extended.',
+      'Settle it in time, or receive it again.',
+    )
+  })
 }

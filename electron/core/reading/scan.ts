@@ -63,6 +63,8 @@ export async function scan(call: Call, opened: Opened, tally: Tally, options: Sc
         options.pageLimit ?? Number.POSITIVE_INFINITY,
       )
       const heldBefore = holding.size
+      // What held back an earlier page may have passed.
+      if (tally.shortfall?.stopped === 'cut-short') tally.shortfall = undefined
       const taken = await takePage(
         receive,
         { max, waitSeconds, visibilitySeconds, streaming },
@@ -78,26 +80,14 @@ export async function scan(call: Call, opened: Opened, tally: Tally, options: Sc
       await options.settled?.()
       // A short page is the end, unless what we did to it made way for more: a full window, or a FIFO group's head.
       const madeWay = streaming
-        ? holding.size > heldBefore
+        ? holding.size > heldBefore || tally.shortfall !== undefined
         : opened.endpoint.orderedGroups && holding.size < heldBefore + taken
       const isEnd = taken === 0 || (taken < max && !madeWay && holding.bytes <= LIMITS.scannedBytes)
       waitSeconds = isEnd ? (options.patienceSeconds?.() ?? 0) : 0
       if (isEnd && waitSeconds <= 0) break
     }
+    if (options.wanted() > 0 && holding.size > 0) noteBlockedGroups(opened, tally)
     await options.beforeRelease?.(holding)
-    const unreached = (tally.about ?? 0) - tally.examined
-    if (
-      opened.endpoint.orderedGroups &&
-      holding.size > 0 &&
-      unreached > 0 &&
-      !tally.shortfall &&
-      options.wanted() > 0 &&
-      !tally.signal.aborted
-    ) {
-      tally.cutShort(
-        `About ${counted(unreached)} could not be reached: in a FIFO group, a message that stays blocks those behind it.`,
-      )
-    }
   } finally {
     await options.settled?.().catch(() => undefined)
     const { returned, stillHidden } = await holding.releaseAll()
@@ -112,6 +102,13 @@ export async function scan(call: Call, opened: Opened, tally: Tally, options: Sc
         returned.map(({ message }) => message),
       )
   }
+}
+
+function noteBlockedGroups({ endpoint }: Opened, tally: Tally): void {
+  const unreached = tally.about === undefined ? undefined : tally.about - tally.examined
+  if (!endpoint.orderedGroups || tally.shortfall || tally.signal.aborted || (unreached ?? 1) <= 0) return
+  const amount = unreached === undefined ? 'There may be more that' : `About ${counted(unreached)}`
+  tally.cutShort(`${amount} could not be reached: in a FIFO group, a message that is held blocks those behind it.`)
 }
 
 export function markReceived({ services }: Call, { key }: Opened, deliveries: readonly Delivery[]): void {

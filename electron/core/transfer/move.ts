@@ -113,8 +113,10 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
 async function checkRisk(call: Call, source: Opened, target: Opened | undefined, picker: Picker): Promise<void> {
   // Between providers, the question about losses is likely, and asking it returns the first messages.
   const mayAsk = target && target.connection.provider !== source.connection.provider && !call.consent.confirmed
+  // With no count to go by, all of them are held before the first is sent.
+  const holdsAll = (await statsIfAny(call, source)).depth === undefined
   const { risks } = call.services
-  await (picker.filtered || mayAsk ? risks.check(call, source) : risks.checkIfNear(call, source))
+  await (picker.filtered || mayAsk || holdsAll ? risks.check(call, source) : risks.checkIfNear(call, source))
 }
 
 /** Chosen rows are rehearsed on their captured copies, which costs no receive. */
@@ -149,12 +151,13 @@ async function moveQueued(
   const { tally } = ledger
   const { depth, inFlight = 0 } = await statsIfAny(call, source)
   // What a crashed run was holding returns only when the broker's timeout passes.
-  const awaited = followsCrash && capability(source, 'receive').visibility ? inFlight : 0
+  const mayReturn = capability(source, 'receive').visibility ? inFlight : 0
+  const awaited = followsCrash ? mayReturn : 0
   const backBy = Date.now() + (SCAN_SECONDS + 1) * 1_000
   const hiddenSeconds = (): number => (awaited > 0 ? Math.ceil((backBy - Date.now()) / 1_000) : 0)
   if (awaited > 0) tally.note(`An earlier run was cut off; waiting up to ${SCAN_SECONDS} s for what it was holding.`)
-  const bound = (depth ?? 0) + awaited
-  tally.about = depth === undefined ? undefined : bound
+  const bound = (depth ?? 0) + mayReturn
+  tally.about = depth === undefined ? undefined : depth + awaited
   const pageLimit = input.perSecond && Math.ceil(input.perSecond * 5)
   const wanted = (): number =>
     ledger.isOver ? 0 : Math.min(picker.wanted(), bound ? bound - tally.examined : Number.POSITIVE_INFINITY)

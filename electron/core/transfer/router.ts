@@ -1,3 +1,4 @@
+import type { Place } from '../../../shared/commands/define.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import type { Call } from '../call.ts'
@@ -41,14 +42,22 @@ export async function originRouter(call: Call, source: Opened, reference: string
     }
     const known = targets.get(destination)
     if (known) return known
-    // The origin was a real destination, so opening it needs no question.
-    const opening = openPlace({ ...call, consent: { confirmed: true } }, { connection: reference, destination }).then(
-      (opened) => {
-        targets.set(destination, checkedTarget(opened))
-        return opened
-      },
-    )
+    const opening = openOrigin(call, { connection: reference, destination }).then((opened) => {
+      targets.set(destination, opened)
+      return opened
+    })
     targets.set(destination, opening)
     return opening
   }
+}
+
+async function openOrigin(call: Call, place: Place): Promise<Opened> {
+  // It was a real destination, so a broker that cannot say whether it still is needs no question.
+  const origin = checkedTarget(await openPlace({ ...call, consent: { confirmed: true } }, place, { mustExist: true }))
+  if (!(await keepsNothing(call, origin))) return origin
+  throw new Failure(
+    'unsupported',
+    `It came from the ${origin.endpoint.kind} ${origin.endpoint.name}, which keeps nothing and would give it to every subscriber.`,
+    'Name a target, which may be that one.',
+  )
 }

@@ -38,6 +38,7 @@ function stateEndpoint(queue: JobQueue, state: State): Endpoint {
     name: `${queue.name}/${state}`,
     kind: 'queue',
     browse: { positioned: false, from: (_start, { max }, { signal }) => upTo(max, jobsIn(queue, state, max), signal) },
+    fedBy: queue.name,
     actions: jobActions(queue, state),
     stats: async () => ({ depth: await countJobs(queue, state) }),
     describe: () => describe(queue),

@@ -1,4 +1,4 @@
-import { AckPolicy, type ConsumerInfo, type StreamInfo } from '@nats-io/jetstream'
+import { AckPolicy, type ConsumerInfo, RetentionPolicy, type StreamInfo } from '@nats-io/jetstream'
 import { millis } from '@nats-io/transport-node'
 import pMap from 'p-map'
 import type { Destination, DestinationDetails, Stats } from '../../../shared/model/destination.ts'
@@ -71,13 +71,17 @@ function consumerDetails(consumers: readonly ConsumerInfo[]): Omit<DestinationDe
 
 export async function openStream(link: Link, stream: string): Promise<Endpoint> {
   const readInfo = (): Promise<StreamInfo> => link.ask(() => link.jetStream.streams.info(stream))
-  const { subjects = [] } = (await readInfo()).config
+  const { subjects = [], retention } = (await readInfo()).config
+  const unconfirmed =
+    retention === RetentionPolicy.Interest
+      ? 'An interest stream confirms a message that no consumer wants, and drops it.'
+      : undefined
   return {
     name: streamName(stream),
     kind: 'stream',
     browse: streamBrowse(link, stream),
     // A mirror has no subjects of its own.
-    publish: subjects.length > 0 ? streamPublish(link, stream, subjects) : undefined,
+    publish: subjects.length > 0 ? { ...streamPublish(link, stream, subjects), unconfirmed } : undefined,
     stats: async () => streamStats(await readInfo()),
     async purge() {
       await link.ask(() => link.jetStream.streams.purge(stream))
@@ -110,6 +114,7 @@ export async function openConsumer(link: Link, stream: string, consumer: string)
   return {
     name: consumerName(stream, consumer),
     kind: 'subscription',
+    fedBy: streamName(stream),
     browse: backlogBrowse(link, readInfo),
     receive: canReceive ? createReceive(link, info, readInfo) : undefined,
     stats: async () => consumerStats(await readInfo()),

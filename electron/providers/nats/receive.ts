@@ -70,12 +70,11 @@ export function createReceive(link: Link, info: ConsumerInfo, readInfo: () => Pr
           .ask(() => link.client.request(delivery.handle.value, word, { timeout: ANSWER_TIMEOUT_MS }))
           .then(
             () => OK,
-            ({ code }: Failure) =>
-              failed(
-                code === 'forbidden'
-                  ? new Failure(code, 'The user may not acknowledge.', 'Allow it to publish on $JS.ACK.>.')
-                  : outcomeUnknown('The consumer did not confirm it.'),
-              ),
+            ({ code }: Failure) => {
+              if (code !== 'forbidden') return failed(outcomeUnknown('The consumer did not confirm it.'))
+              if (isFinal) settled.delete(delivery)
+              return failed(new Failure(code, 'The user may not acknowledge.', 'Allow it to publish on $JS.ACK.>.'))
+            },
           )
       },
       { concurrency: BATCH },
@@ -90,14 +89,26 @@ export function createReceive(link: Link, info: ConsumerInfo, readInfo: () => Pr
     return results
   }
 
-  async function* take(options: TakeOptions, { signal }: ReadCtx): AsyncIterable<Delivery[]> {
+  async function* take(options: TakeOptions, { signal, cutShort }: ReadCtx): AsyncIterable<Delivery[]> {
     const { visibilitySeconds = ackWaitSeconds } = options
     let waitUntil = Date.now() + options.waitSeconds * 1000
     for (let remaining = options.max; remaining > 0 && !signal.aborted; ) {
       const askedAt = Date.now()
       const taken = await pull(link, info, Math.min(remaining, BATCH, config.max_batch || BATCH))
       if (taken.length === 0 && Date.now() < waitUntil) continue
-      if (taken.length === 0) return
+      if (taken.length === 0) {
+        const {
+          num_pending,
+          num_ack_pending,
+          config: { max_ack_pending: most = -1 },
+        } = await readInfo()
+        if (num_pending > 0 && most > 0 && num_ack_pending >= most) {
+          cutShort(
+            `The consumer gives out at most ${most} unacknowledged messages (max_ack_pending), and ${num_pending} more are waiting.`,
+          )
+        }
+        return
+      }
       const deliveries = taken.map((message) => ({
         message: deliveredMessage(message),
         handle: { kind: 'ackSubject', value: String(message.reply) },

@@ -59,6 +59,7 @@ export async function openSubscription(project: Project, path: string, signal: A
   return {
     name: project.nameOf(path),
     kind: 'subscription',
+    fedBy: known && project.nameOf(known.topic),
     orderedGroups: known?.enableMessageOrdering,
     receive: known?.pushConfig?.pushEndpoint ? undefined : createReceive(project, path, known),
     describe: async (ctx) => describeSubscription(project, await project.subscription(path, ctx.signal)),

@@ -47,21 +47,24 @@ export function createReceive(project: Project, path: string, known: Subscriptio
     fields: object,
     isFinal: boolean,
   ): Promise<ItemResult[]> {
-    const claim = (delivery: Delivery): string => {
+    const claim = (delivery: Delivery): Delivery => {
       if (settled.has(delivery)) throw voidLease('It is already settled.')
       if (Date.now() >= Number(delivery.expiresAt)) throw voidLease('Its ack deadline has passed.')
       if (isFinal) settled.add(delivery)
-      return delivery.handle.value
+      return delivery
     }
-    const request = async (ackIds: readonly string[]): Promise<ItemResult[]> => {
+    const request = async (claimed: readonly Delivery[]): Promise<ItemResult[]> => {
+      const ackIds = claimed.map(({ handle }) => handle.value)
       const result = await project.call(method, { subscription: path, ackIds, ...fields }).then(
         () => OK,
         (error: unknown) => failed(settleFailure(error)),
       )
+      // After a plain refusal it is still ours, and can be released.
+      if (isFinal && !result.ok && result.error.code !== 'timeout') for (const each of claimed) settled.delete(each)
       return ackIds.map(() => result)
     }
-    return eachAccepted(deliveries, claim, async (ids) => {
-      const groups = Map.groupBy(ids, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()
+    return eachAccepted(deliveries, claim, async (claimed) => {
+      const groups = Map.groupBy(claimed, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()
       return (await pMap(groups, request, { concurrency: 8 })).flat()
     })
   }
