@@ -158,7 +158,8 @@ channels:
     const { run, home } = openCore()
     const file = join(home, 'api.yaml')
     writeFileSync(file, `\uFEFF${document.replaceAll('\n', '\r\n')}`)
-    const { added, notes } = await run('connections.import', { file })
+    const { added, notes, refused } = await run('connections.import', { file })
+    expect(refused).toBe(1)
     expect(added).toMatchObject([
       {
         name: 'Shop production',

@@ -13,6 +13,7 @@ import {
   eventually,
   expectAllOk,
   findings,
+  numbered,
   outgoing,
   readCtx,
   take,
@@ -235,12 +236,26 @@ describe('diagnosis', () => {
     ])
   })
 
-  test('the in-flight quota and the end of retention, from reported figures', async () => {
-    const { endpoint } = await queue({ MessageRetentionPeriod: '100' })
-    expect(await findings(endpoint, { stats: { inFlight: 119_000, oldestAgeSeconds: 95 } })).toEqual([
-      'in-flight-quota',
-      'near-retention',
-    ])
+  test('the in-flight quota, and the end of retention', { timeout: 300_000 }, async () => {
+    // The shortest retention that SQS allows passes while the other queue fills.
+    const brief = await queue({ MessageRetentionPeriod: '60' })
+    await client.send(brief.name, ['old'])
+    const messages = await failRepeatedly(brief.endpoint, 1)
+    expect(await findings(brief.endpoint, { messages })).toEqual([])
+
+    const { name, url: QueueUrl, endpoint } = await queue({ VisibilityTimeout: '500' })
+    const takeSome = async () => {
+      await client.send(name, numbered(500))
+      for (let taken = 0; taken < 500; taken += 10)
+        await client.sqs.receiveMessage({ QueueUrl, MaxNumberOfMessages: 10 })
+    }
+    await takeSome()
+    expect(await findings(endpoint)).toEqual([])
+    for (let round = 0; round < 27; round++) await Promise.all(Array.from({ length: 8 }, takeSome))
+    expect(await findings(endpoint)).toEqual(['in-flight-quota'])
+    await expect
+      .poll(() => findings(brief.endpoint, { messages }), { timeout: 60_000, interval: 1_000 })
+      .toEqual(['near-retention'])
   })
 
   test('a double subscription, and topics that the policy does not admit', async () => {

@@ -25,6 +25,8 @@ export interface AppStatus {
 
 export interface ImportedConnections {
   readonly added: readonly ConnectionView[]
+  /** How many could not be added; `notes` says why. */
+  readonly refused: number
   readonly notes: readonly string[]
 }
 

@@ -161,9 +161,10 @@ export function addConnection(program: Command, cli: Cli): void {
 
   verb(connection, 'import <file>', 'add the connections in an exported file or an AsyncAPI document').action(
     async (file: string) => {
-      const { added, notes } = await cli.run('connections.import', { file })
+      const { added, notes, refused } = await cli.run('connections.import', { file })
       await show(added)
       for (const text of notes) say(text, 'yellow')
+      if (refused > 0) process.exitCode = 1
     },
   )
 

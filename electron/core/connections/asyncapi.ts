@@ -33,6 +33,7 @@ function environmentOf(labels: string, url: string): Environment {
 export class AsyncApi {
   readonly #root: Members
   readonly notes = new Set<string>()
+  refusedServers = 0
 
   constructor(root: Members) {
     if (!/^[23]\./.test(String(root.asyncapi))) {
@@ -59,6 +60,7 @@ export class AsyncApi {
     const protocol = String(server.protocol).toLowerCase()
     const manifest = manifests.find(({ asyncApiProtocols = {} }) => Object.hasOwn(asyncApiProtocols, protocol))
     if (!manifest) {
+      this.refusedServers++
       this.notes.add(`The server ${serverName} was left out: no provider speaks ${protocol}.`)
       return undefined
     }

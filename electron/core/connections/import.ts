@@ -8,7 +8,7 @@ import { addShared, parseTeamFile } from './team-file.ts'
 
 export async function importConnections(call: Call, file: string): Promise<ImportedConnections> {
   const document = await readDocument(file)
-  const result: { added: ConnectionView[]; notes: string[] } = { added: [], notes: [] }
+  const result: { added: ConnectionView[]; notes: string[]; refused: number } = { added: [], notes: [], refused: 0 }
   if ('queuelensConnections' in document) {
     for (const shared of parseTeamFile(document)) await addShared(call, shared, result)
     return result
@@ -28,14 +28,14 @@ export async function importConnections(call: Call, file: string): Promise<Impor
     if (saved)
       for (const { name, schema } of destinations) preferences.change(saved.id, name, { schema, starred: true })
   }
-  return { added: result.added, notes: [...result.notes, ...asyncApi.notes] }
+  return { ...result, refused: result.refused + asyncApi.refusedServers, notes: [...result.notes, ...asyncApi.notes] }
 }
 
 /** YAML, of which JSON is a part. */
 async function readDocument(file: string): Promise<Record<string, unknown>> {
   const [text, { parse }] = await Promise.all([readText(file), import('yaml')])
   try {
-    return Object(parse(text, { merge: true, prettyErrors: true, logLevel: 'error' }))
+    return Object(parse(text.replace(/\r\n?/g, '\n'), { merge: true, prettyErrors: true, logLevel: 'error' }))
   } catch (error) {
     // The rest of the error quotes the file, which may hold a secret.
     throw new Failure(

@@ -72,7 +72,7 @@ export function parseTeamFile(document: { queuelensConnections?: unknown }): Sha
 export async function addShared(
   call: Call,
   shared: SharedConnection,
-  result: { added: ImportedConnections['added'][number][]; notes: string[] },
+  result: { added: ImportedConnections['added'][number][]; notes: string[]; refused: number },
 ): Promise<KnownConnection | undefined> {
   try {
     const settings = shareable(shared.provider, shared.settings)
@@ -92,6 +92,7 @@ export async function addShared(
     return saved
   } catch (error) {
     if (!(error instanceof Failure) || error.code === 'storage') throw error
+    result.refused++
     result.notes.push(`${shared.name} was not added: ${error.message}`)
     return undefined
   }
