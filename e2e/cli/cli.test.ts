@@ -77,6 +77,23 @@ describe('on the sandbox', () => {
     expect(await program().run(args)).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(cause) })
   })
 
+  test('output is whole in a file, and a full disk acknowledges nothing', async () => {
+    const { env, home, run } = program()
+    const into = (file, ...args) =>
+      spawnSync('sh', ['-c', '"$@" > "$0"', file, process.execPath, BIN, ...args, '-c', 'sandbox', QUEUE], {
+        env,
+        encoding: 'utf8',
+      })
+    const file = join(home, 'out.txt')
+    into(file, 'peek', '--template', '{{input.destination}} é')
+    expect(readFileSync(file, 'utf8')).toBe(`${QUEUE} é\n`.repeat(12))
+    expect(into('/dev/full', 'receive', '--then', 'ack')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('cannot be written'),
+    })
+    expect((await run(['journal', 'ls', '--json'])).values()).toEqual([])
+  })
+
   test('completion works in bash', () => {
     const { env } = program()
     const script = `queuelens() { "${process.execPath}" "${BIN}" "$@"; }; eval "$(queuelens completion bash)"

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander'
 import { type ErrorCode, toProblem } from '../../shared/model/errors.ts'
 import { buildProgram } from './program.ts'
+import { toStdout } from './stdout.ts'
 import { say } from './terminal.ts'
 
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
@@ -39,4 +40,5 @@ try {
   await cli.close()
 }
 // An SDK's idle socket must not keep a finished command waiting.
+await toStdout([]).catch(() => undefined)
 process.stdout.write('', () => process.stderr.write('', () => process.exit()))

@@ -1,11 +1,10 @@
 import { styleText } from 'node:util'
-import { errorText, Failure } from '../../shared/model/errors.ts'
+import { toStdout } from './stdout.ts'
 
 /** Control characters, and those that reorder text, could let a message redraw the screen. */
 const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
 
-// A closed pipe is reported through each write's own callback.
-process.stdout.on('error', () => undefined)
+// With nobody left to tell, a closed stderr is no reason to stop.
 process.stderr.on('error', () => undefined)
 
 /** The escapes are JSON's own, so a line of JSON keeps its meaning. */
@@ -13,29 +12,9 @@ export function harmless(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
-/** Line by line: joined first, one masked handle would make the whole batch a two-byte string, at twice the cost. */
-function encoded(lines: readonly string[]): Buffer {
-  const output = Buffer.allocUnsafe(lines.reduce((bytes, line) => bytes + Buffer.byteLength(line) + 1, 0))
-  let at = 0
-  for (const line of lines) {
-    at += output.write(line, at)
-    output[at++] = 0x0a
-  }
-  return output
-}
-
 /** Resolves once the system has the lines. Into a pipe or a file, `exact` lines go unchanged. */
 export function writeLines(lines: readonly string[], { exact = false } = {}): Promise<void> {
-  if (lines.length === 0) return Promise.resolve()
-  const output = encoded(exact && !process.stdout.isTTY ? lines : lines.map(harmless))
-  return new Promise((resolve, reject) => {
-    process.stdout.write(output, (error) => {
-      if (!error) return resolve()
-      const hint = 'What was not written has not been acknowledged.'
-      const isClosed = (error as NodeJS.ErrnoException).code === 'EPIPE'
-      reject(new Failure(isClosed ? 'cancelled' : 'storage', `The output cannot be written: ${errorText(error)}`, hint))
-    })
-  })
+  return toStdout(exact && !process.stdout.isTTY ? lines : lines.map(harmless))
 }
 
 let hasStatusLine = false

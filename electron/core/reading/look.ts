@@ -51,9 +51,18 @@ export async function look(
     })
   }
   const max = picker.filtered ? Number.POSITIVE_INFINITY : picker.max
-  for await (const messages of browse.from(start ?? { kind: 'earliest' }, { max, follow: false }, tally)) {
-    await deliver(messages)
-    tally.progress()
-    if (picker.wanted() <= 0) break
+  // The next batch is fetched while this one is written.
+  let writing: Promise<void> | undefined
+  try {
+    for await (const messages of browse.from(start ?? { kind: 'earliest' }, { max, follow: false }, tally)) {
+      await writing
+      writing = deliver(messages)
+      // A failure is met at the next `await writing`; until then it must not count as unhandled.
+      writing.catch(() => undefined)
+      tally.progress()
+      if (picker.wanted() <= 0) break
+    }
+  } finally {
+    await writing
   }
 }
