@@ -22,8 +22,6 @@ export const activeMqSchema = z.object({
   ...tlsFields,
 })
 
-export type ActiveMqSettings = z.infer<typeof activeMqSchema>
-
 export const activeMqManifest: ProviderManifest = {
   id: 'activemq',
   label: 'ActiveMQ Classic (STOMP)',
