@@ -1,5 +1,6 @@
 import type { Progress } from '../../shared/commands/events.ts'
 import type { TestStep } from '../../shared/model/findings.ts'
+import { isoTime } from '../core/payload/trigger-input.ts'
 import { counted, numeral } from '../core/wording.ts'
 import { say, showStatus } from './terminal.ts'
 
@@ -7,10 +8,6 @@ const STATUS_WORDS = { passed: 'ok', failed: 'FAILED', 'not-tested': 'not tested
 
 export function stepLines({ name, status, detail, hint }: TestStep): string[] {
   return [`${STATUS_WORDS[status].padEnd(10)}  ${name}: ${detail}`, ...(hint ? [`${' '.repeat(12)}${hint}`] : [])]
-}
-
-function time(at: number): string {
-  return new Date(at).toISOString()
 }
 
 /** Everything here goes to stderr, so that stdout holds only results. */
@@ -24,7 +21,10 @@ export function showProgress(progress: Progress, { counts }: { counts: boolean }
       break
     case 'gap': {
       const { from, to, missed, reason } = progress.gap
-      say(`Gap from ${time(from)} to ${time(to)}${missed ? `, ${counted(missed)} missed` : ''}: ${reason}`, 'yellow')
+      say(
+        `Gap from ${isoTime(from)} to ${isoTime(to)}${missed ? `, ${counted(missed)} missed` : ''}: ${reason}`,
+        'yellow',
+      )
       break
     }
     case 'listening':
@@ -33,7 +33,7 @@ export function showProgress(progress: Progress, { counts }: { counts: boolean }
     case 'request': {
       const { at, type, accepted, status, verdict } = progress.request
       say(
-        `${time(at)}  ${accepted ? 'accepted' : 'refused'}  ${status}  ${type}: ${verdict}`,
+        `${isoTime(at)}  ${accepted ? 'accepted' : 'refused'}  ${status}  ${type}: ${verdict}`,
         accepted ? 'dim' : 'yellow',
       )
       break
@@ -43,7 +43,7 @@ export function showProgress(progress: Progress, { counts }: { counts: boolean }
       break
     case 'tick': {
       const { at, received, results, error } = progress.tick
-      say(`${time(at)}  ${error ?? `received ${received}`}`, error ? 'yellow' : 'dim')
+      say(`${isoTime(at)}  ${error ?? `received ${received}`}`, error ? 'yellow' : 'dim')
       for (const { id, answer, outcome } of results) say(`  ${[id, answer, outcome].filter(Boolean).join('  ')}`, 'dim')
       break
     }

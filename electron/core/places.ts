@@ -69,8 +69,8 @@ export function capability<Name extends keyof typeof INSTEAD>(
 }
 
 /** For work that can go on without counts, as it must for an identity that may not read them. */
-export async function statsIfAny(call: Call, { endpoint }: Opened, thorough = false): Promise<Stats> {
-  return (await endpoint.stats?.({ thorough }, call).catch(() => undefined)) ?? {}
+export async function statsIfAny(call: Call, { endpoint }: Opened): Promise<Stats> {
+  return (await endpoint.stats?.({ thorough: false }, call).catch(() => undefined)) ?? {}
 }
 
 export function placeLabel({ connection, endpoint }: Opened): string {

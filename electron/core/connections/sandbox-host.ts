@@ -1,13 +1,7 @@
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { isDead, type Owner, thisProcess } from '../../platform/processes.ts'
 import type { Documents, Store } from '../../platform/store.ts'
-
-export interface SandboxConnection {
-  readonly name: string
-  readonly provider: string
-  readonly settings: Settings
-  readonly schemas: Readonly<Record<string, string>>
-}
+import type { SandboxConnection } from '../../sandbox/index.ts'
 
 interface RunningSandbox {
   readonly endpoint: string

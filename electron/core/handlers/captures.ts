@@ -8,9 +8,9 @@ import type { Look } from '../captures/operations.ts'
 import { writeWhole } from '../files/write-file.ts'
 import { type Lease, leaseView } from '../leases/lease.ts'
 import { indentJson } from '../payload/json-text.ts'
-import { compileDecoder } from '../payload/layers/binary-formats.ts'
 import { writeJson } from '../payload/value.ts'
 import { placeKey } from '../preferences.ts'
+import { lensFor } from '../reading/picker.ts'
 import { type Item, type Presentation, Presenter } from '../reading/shapes.ts'
 
 function own({ services, caller }: Call, id: string): OpenCapture {
@@ -21,14 +21,10 @@ function leasesByRow({ services, caller }: Call, capture: string): Map<number | 
   return new Map(services.leases.ownedBy(caller, capture).map((lease) => [lease.row, lease]))
 }
 
-async function presenterFor(
-  { services }: Call,
-  { connection, origin }: OpenCapture,
-  options: Presentation,
-): Promise<Presenter> {
-  const { decoder } = services.preferences.get(connection.id, origin.destination)
-  const provider = options.shape && options.shape !== 'input' ? await services.sessions.provider(origin.provider) : {}
-  return new Presenter(provider, { ...origin, format: decoder && compileDecoder(decoder) }, options)
+async function presenterFor(call: Call, capture: OpenCapture, options: Presentation): Promise<Presenter> {
+  const isShaped = options.shape && options.shape !== 'input'
+  const provider = isShaped ? await call.services.sessions.provider(capture.origin.provider) : {}
+  return new Presenter(provider, lensFor(call, capture), options)
 }
 
 async function messageAt({ services }: Call, capture: string, row: number): Promise<Message> {

@@ -1,8 +1,7 @@
-import type { Call, HandlersOf } from '../call.ts'
+import type { HandlersOf } from '../call.ts'
 import { exportMessages } from '../files/export.ts'
 import { compileFilter } from '../filter/match.ts'
-import { Inspected, type Lens } from '../payload/inspected.ts'
-import { compileDecoder } from '../payload/layers/binary-formats.ts'
+import { Inspected } from '../payload/inspected.ts'
 import { capability, openPlace } from '../places.ts'
 import { look } from '../reading/look.ts'
 import { lensFor, Picker } from '../reading/picker.ts'
@@ -14,14 +13,6 @@ import { localMessages, withSpool } from '../transfer/sources.ts'
 
 const COPY: Verb = { done: 'Copied', planned: 'copy', removes: false }
 const SEND: Verb = { done: 'Sent', planned: 'send', removes: false }
-
-/** Selected rows are decoded, for an edit, as their own destination decodes them. */
-function formatOf({ services, caller }: Call, capture: string | undefined): Lens['format'] {
-  if (!capture) return undefined
-  const { connection, origin } = services.captures.get(caller, capture)
-  const { decoder } = services.preferences.get(connection.id, origin.destination)
-  return decoder && compileDecoder(decoder)
-}
 
 export const transferHandlers: HandlersOf<'transfer'> = {
   'transfer.move': (input, call) => move(call, input, MOVE),
@@ -48,7 +39,9 @@ export const transferHandlers: HandlersOf<'transfer'> = {
     withSpool(async (spool) => {
       const target = await openPlace(call, input)
       capability(target, 'publish')
-      const format = formatOf(call, input.selection?.capture) ?? lensFor(call, target).format
+      // Selected rows are decoded, for an edit, as their own destination decodes them.
+      const capture = input.selection && call.services.captures.get(call.caller, input.selection.capture)
+      const format = (capture && lensFor(call, capture).format) ?? lensFor(call, target).format
       const matches = compileFilter(input.where)
       for await (const batch of localMessages(call, input)) {
         call.signal.throwIfAborted()

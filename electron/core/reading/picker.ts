@@ -4,7 +4,7 @@ import type { Call } from '../call.ts'
 import { compileFilter } from '../filter/match.ts'
 import { Inspected, type Lens } from '../payload/inspected.ts'
 import { compileDecoder } from '../payload/layers/binary-formats.ts'
-import type { Opened } from '../places.ts'
+import type { Origin } from '../payload/trigger-input.ts'
 import type { Tally } from './tally.ts'
 
 export interface Choice {
@@ -13,7 +13,10 @@ export interface Choice {
   readonly decoder?: Decoder
 }
 
-export function lensFor({ services }: Call, { connection, origin }: Opened, given?: Decoder): Lens {
+/** A destination that is open, or the one that a capture was read from. */
+type Source = { readonly connection: { readonly id: string }; readonly origin: Origin }
+
+export function lensFor({ services }: Call, { connection, origin }: Source, given?: Decoder): Lens {
   const decoder = given ?? services.preferences.get(connection.id, origin.destination).decoder
   return { ...origin, format: decoder && compileDecoder(decoder) }
 }

@@ -1,5 +1,6 @@
 import type { ParsedInput } from '../../../shared/commands/index.ts'
 import type { TransferReport } from '../../../shared/commands/transfers.ts'
+import type { Stats } from '../../../shared/model/destination.ts'
 import { Failure, toProblem } from '../../../shared/model/errors.ts'
 import type { Delivery, ItemResult } from '../../providers/contract.ts'
 import { type Call, confirm } from '../call.ts'
@@ -59,8 +60,10 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
     ? new Picker(ledger.tally, selected.remaining, selected.accepts)
     : Picker.of(ledger.tally, lens, input)
   const isFleeting = target !== undefined && (await keepsNothing(call, target))
+  const takesFromQueue = !input.dryRun && picker.max > 0
+  const stats = takesFromQueue ? await statsIfAny(call, source) : {}
   if (!input.dryRun) {
-    if (picker.max > 0) await checkRisk(call, source, target, picker)
+    if (takesFromQueue) await checkRisk(call, source, target, picker, stats)
     confirm(call, question, [...productionPoints(source, target), ...(isFleeting ? [FLEETING] : [])])
   }
 
@@ -95,7 +98,7 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
   const ended = inTransit.begin([])
   try {
     await moveHeld(call, mover, selected?.held ?? [])
-    if (picker.max > 0) await moveQueued(call, job, earlier.batches.length > 0)
+    if (takesFromQueue) await moveQueued(call, job, stats, earlier.batches.length > 0)
   } catch (error) {
     await mover.settled().catch(() => undefined)
     if (ledger.sent === 0 && ledger.possibleDuplicates === 0) throw error
@@ -110,11 +113,17 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
 }
 
 /** A plain move returns only what fails, so it asks only once a message has come back to the brink. */
-async function checkRisk(call: Call, source: Opened, target: Opened | undefined, picker: Picker): Promise<void> {
+async function checkRisk(
+  call: Call,
+  source: Opened,
+  target: Opened | undefined,
+  picker: Picker,
+  { depth }: Stats,
+): Promise<void> {
   // Between providers, the question about losses is likely, and asking it returns the first messages.
   const mayAsk = target && target.connection.provider !== source.connection.provider && !call.consent.confirmed
   // With no count to go by, all of them are held before the first is sent.
-  const holdsAll = (await statsIfAny(call, source)).depth === undefined
+  const holdsAll = depth === undefined
   const { risks } = call.services
   await (picker.filtered || mayAsk || holdsAll ? risks.check(call, source) : risks.checkIfNear(call, source))
 }
@@ -146,10 +155,10 @@ async function moveHeld({ services }: Call, mover: Mover, leases: readonly Lease
 async function moveQueued(
   call: Call,
   { input, source, ledger, mover, picker }: Job,
+  { depth, inFlight = 0 }: Stats,
   followsCrash: boolean,
 ): Promise<void> {
   const { tally } = ledger
-  const { depth, inFlight = 0 } = await statsIfAny(call, source)
   // What a crashed run was holding returns only when the broker's timeout passes.
   const mayReturn = capability(source, 'receive').visibility ? inFlight : 0
   const awaited = followsCrash ? mayReturn : 0
