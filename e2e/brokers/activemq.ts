@@ -1,6 +1,7 @@
 import { join } from 'node:path'
+import { tempFolder } from '../support/temp-folder.ts'
 import { installFromMaven } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess, tempFolder } from './process.ts'
+import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
 
 const VERSION = '6.3.3'
 const JOLOKIA_VERSION = '2.1.1'
@@ -15,7 +16,7 @@ export async function startActiveMq({ password = 'made-up-activemq-password' } =
     'com.thoughtworks.xstream:xstream:1.4.21',
     'org.codehaus.jettison:jettison:1.5.4',
   ])
-  const folder = await tempFolder('activemq')
+  const folder = tempFolder('activemq')
   const [port, openWirePort, amqpPort, jolokiaPort] = await freePorts(4)
   const agent = join(home, 'lib', `jolokia-agent-jvm-${JOLOKIA_VERSION}-javaagent.jar`)
   const args = [
@@ -52,7 +53,7 @@ export async function startActiveMq({ password = 'made-up-activemq-password' } =
     },
     async stop() {
       await server.stop()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { tempFolder } from '../support/temp-folder.ts'
 import { installFromMaven } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess, tempFolder } from './process.ts'
+import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
 
 const VERSION = '4.1.1'
 const USER = 'tester'
@@ -19,7 +20,7 @@ export async function startKafka({ brokers = 1 } = {}) {
     `org.apache.kafka:kafka_2.13:${VERSION}`,
     'org.slf4j:slf4j-simple:1.7.36',
   ])
-  const folder = await tempFolder('kafka')
+  const folder = tempFolder('kafka')
   const [controllerPort, ...ports] = await freePorts(1 + 2 * brokers)
   const [port, saslPort] = ports
   const connectionString = `Endpoint=sb://${LOOPBACK}:${saslPort};SharedAccessKeyName=read;SharedAccessKey=bWFkZS11cA==;UseDevelopmentEmulator=true`
@@ -72,7 +73,7 @@ export async function startKafka({ brokers = 1 } = {}) {
     java,
     async stop() {
       await server.stop()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
+import { tempFolder } from '../support/temp-folder.ts'
 import { installFromConda, run } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess, tempFolder } from './process.ts'
+import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
 
 const USER = 'tester'
 const PASSWORD = 't3st#a@b:c/d%41?'
@@ -10,7 +11,7 @@ const PASSWORD = 't3st#a@b:c/d%41?'
 /** A real Mosquitto. Without a login every topic is open; its one user may use only those under `allowed/`. */
 export async function startMosquitto() {
   const home = await installFromConda('mosquitto', ['mosquitto=2.0'])
-  const folder = await tempFolder('mosquitto')
+  const folder = tempFolder('mosquitto')
   const file = (name: string) => join(folder.path, name)
   const [port] = await freePorts(1)
   await run(join(home, 'bin/mosquitto_passwd'), ['-c', '-b', file('passwords'), USER, PASSWORD])
@@ -36,7 +37,7 @@ export async function startMosquitto() {
     password: PASSWORD,
     async stop() {
       await server.stop()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { tempFolder } from '../support/temp-folder.ts'
 import { createCertificates } from './certificates.ts'
 import { hasProgram, unpackFromDebian } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess, tempFolder } from './process.ts'
+import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
 
 const PASSWORD = 't3st#a@b:c/d%41?'
 
@@ -11,7 +12,7 @@ export async function startNats({ tls = false } = {}) {
   const program = hasProgram('nats-server')
     ? 'nats-server'
     : join(await unpackFromDebian('nats-server'), 'usr/sbin/nats-server')
-  const folder = await tempFolder('nats')
+  const folder = tempFolder('nats')
   const [port] = await freePorts(1)
   const certificates = tls ? await createCertificates(folder.path) : undefined
   const { caFile: ca_file, certFile: cert_file, keyFile: key_file } = certificates?.server ?? {}
@@ -38,7 +39,7 @@ export async function startNats({ tls = false } = {}) {
     tlsSettings: certificates && { url: `tls://localhost:${port}`, ...certificates.client },
     async stop() {
       await server.stop()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

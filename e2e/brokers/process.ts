@@ -1,9 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtemp, rm } from 'node:fs/promises'
 import net from 'node:net'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 export const LOOPBACK = '127.0.0.1'
@@ -19,11 +16,6 @@ export async function freePorts(count: number) {
   const ports = await Promise.all(servers.map((server) => listen(server)))
   await Promise.all(servers.map((server) => once(server.close(), 'close')))
   return ports
-}
-
-export async function tempFolder(name: string) {
-  const path = await mkdtemp(join(tmpdir(), `queuelens-${name}-`))
-  return { path, remove: () => rm(path, { recursive: true, force: true, maxRetries: 5 }) }
 }
 
 export async function accepts(port: number) {

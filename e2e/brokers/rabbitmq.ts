@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
+import { tempFolder } from '../support/temp-folder.ts'
 import { createCertificates } from './certificates.ts'
 import { installFromConda } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess, tempFolder } from './process.ts'
+import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
 
 const USER = 'guest'
 const PASSWORD = 'made-up-rabbit-password'
@@ -10,7 +11,7 @@ const PASSWORD = 'made-up-rabbit-password'
 /** A real RabbitMQ with management and the shovel. With `tls`, it also has a port that demands a client certificate. */
 export async function startRabbitMq({ tls = false } = {}) {
   const home = await installFromConda('rabbitmq', ['rabbitmq-server=4.2'])
-  const folder = await tempFolder('rabbitmq')
+  const folder = tempFolder('rabbitmq')
   const file = (name: string) => join(folder.path, name)
   const [port, tlsPort, managementPort, distributionPort, epmdPort] = await freePorts(5)
   const certificates = tls ? await createCertificates(folder.path) : undefined
@@ -81,7 +82,7 @@ export async function startRabbitMq({ tls = false } = {}) {
     async stop() {
       await server.stop()
       await epmd.stop()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest'
 import { startProxy } from '../brokers/proxy.ts'
-import { connect, uniqueName } from './harness.ts'
+import { uniqueName } from '../support/names.ts'
+import { connect } from './harness.ts'
 import type { Fixture, Target, Trait } from './target.ts'
 
 export interface Behaviour {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { expect, onTestFinished } from 'vitest'
 import type { Endpoint, ItemResult, TakeOptions } from '../../electron/providers/contract.ts'
 import { providerLoaders } from '../../electron/providers/index.ts'
@@ -22,9 +21,6 @@ export function readCtx() {
 }
 
 export const ctx = readCtx()
-export const uniqueName = () => `t-${randomUUID().slice(0, 8)}`
-export const numbered = (count: number) =>
-  Array.from({ length: count }, (_, index) => `m${String(index).padStart(4, '0')}`)
 export const textOf = (item: { body: Uint8Array | null } | { message: Message }) =>
   Buffer.from(('message' in item ? item.message : item).body).toString()
 export const outgoing = (body: string | Uint8Array, extra: Partial<Outgoing> = {}) => ({

@@ -9,13 +9,12 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   readCtx,
   take,
   testSteps,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 import { httpServer, tlsFront } from './servers.ts'
 
 let broker: Awaited<ReturnType<typeof startActiveMq>>

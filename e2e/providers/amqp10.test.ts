@@ -18,14 +18,13 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   startTap,
   take,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
 import { amqp10Url } from '../conformance/targets/amqp10.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 import { tlsFront } from './servers.ts'
 
 const asType = (bodyType, body) => outgoing(body, { properties: [stringHeader('bodyType', bodyType)] })
@@ -285,7 +284,7 @@ describe('Artemis', () => {
     expectAllOk(await queue.receive.settle(accepted, 'ack', ctx))
     expectAllOk(await queue.receive.settle([rejected], 'dead-letter', ctx))
     expectAllOk(await queue.receive.settle([released], 'release', ctx))
-    expect((await browse(queue)).map(textOf)).toEqual(['m0001'])
+    expect((await browse(queue)).map(textOf)).toEqual(['m002'])
     expect(await browse(await open('DLQ'))).toMatchObject([{ deadLetter: { origin: queue.name } }])
   })
 

@@ -16,13 +16,12 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   readCtx,
   testSteps,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 import { httpServer, tlsFront } from './servers.ts'
 
 let broker: Awaited<ReturnType<typeof startKafka>>
@@ -105,7 +104,7 @@ test('starts by time, by count and by offset across partitions on two brokers', 
   expect(await from({ kind: 'earliest' })).toEqual(numbered(12))
   expect(await from({ kind: 'time', at: now + 9 })).toEqual(numbered(12).slice(9))
   expect(await from({ kind: 'last', count: 5 })).toEqual(numbered(12).slice(7))
-  expect(await from({ kind: 'position', position: '1', partition: '2' })).toEqual(['m0006', 'm0010'])
+  expect(await from({ kind: 'position', position: '1', partition: '2' })).toEqual(['m007', 'm011'])
   await expect(from({ kind: 'position', position: '1', partition: '9' })).rejects.toMatchObject({
     code: 'invalid-input',
   })
@@ -142,7 +141,7 @@ test('an expired position is named', async () => {
     hint: expect.stringMatching(/earliest.*latest/),
   })
   await expect(after('90')).rejects.toMatchObject({ code: 'position-expired' })
-  expect(await after('2')).toEqual(['m0003', 'm0004'])
+  expect(await after('2')).toEqual(['m004', 'm005'])
 })
 
 test('a follow notices a new partition, and resuming reads it from its beginning', async () => {

@@ -11,12 +11,11 @@ import {
   ctx,
   eventually,
   findings,
-  numbered,
   outgoing,
   readCtx,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 import { httpServer } from './servers.ts'
 
 let emulator: Awaited<ReturnType<typeof startKinesalite>>
@@ -152,7 +151,7 @@ test('diagnoses a hot key, names lost headers, and builds the Lambda event', asy
     provider.shapes[0].build([{ message, handle: '' }], { destination: stream.name, partName: '' }).Records,
   ).toMatchObject([
     {
-      kinesis: { partitionKey: 'key', data: btoa('m0000'), sequenceNumber: message.position },
+      kinesis: { partitionKey: 'key', data: btoa('m001'), sequenceNumber: message.position },
       eventID: `${message.partition}:${message.position}`,
       eventSource: 'aws:kinesis',
       awsRegion: 'us-east-1',

@@ -14,8 +14,8 @@ import {
   outgoing,
   startTap,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { uniqueName } from '../support/names.ts'
 import { tlsFront } from './servers.ts'
 
 let broker: Awaited<ReturnType<typeof startMosquitto>>

@@ -11,14 +11,13 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   startTap,
   take,
   testSteps,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 
 let server: Awaited<ReturnType<typeof startNats>>
 let client: Awaited<ReturnType<typeof natsClient>>
@@ -87,7 +86,7 @@ test('starts by time and by count over removed messages, and names an expired po
   for (const seq of [1, 2, 3, 28, 29, 30]) await client.manager.streams.deleteMessage(name, seq, false)
   const all = await browse(stream)
   expect(all.map(textOf)).toEqual([...numbered(27).slice(3), 'late'])
-  expect(await bodiesFrom(stream, { kind: 'last', count: 3 })).toEqual(['m0025', 'm0026', 'late'])
+  expect(await bodiesFrom(stream, { kind: 'last', count: 3 })).toEqual(['m026', 'm027', 'late'])
   expect(await bodiesFrom(stream, { kind: 'time', at: all.at(-1).sentAt })).toEqual(['late'])
   await expect(bodiesFrom(stream, { kind: 'position', position: '2' })).rejects.toMatchObject({
     code: 'position-expired',

@@ -6,7 +6,6 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { createCertificates } from '../brokers/certificates.ts'
 import { grpcError } from '../brokers/grpc.ts'
-import { tempFolder } from '../brokers/process.ts'
 import { startPubSubMock } from '../brokers/pubsub-mock.ts'
 import {
   codesOf,
@@ -14,13 +13,13 @@ import {
   ctx,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   startTap,
   take,
   testSteps,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { testFolder } from '../support/test-folder.ts'
 
 // Everything here runs against a mock.
 
@@ -107,8 +106,7 @@ test('names the delivery limit, and diagnoses a subscription', async () => {
 })
 
 test("signs in over TLS with a service account's key, and never shows the file", async () => {
-  const folder = await tempFolder('pubsub')
-  onTestFinished(folder.remove)
+  const folder = testFolder()
   const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 })
   const check = (metadata) => {
     const [header, claims, signature = ''] = String(metadata.get('authorization')[0]).replace('Bearer ', '').split('.')
@@ -120,10 +118,10 @@ test("signs in over TLS with a service account's key, and never shows the file",
     )
     if (!isSigned) throw grpcError(status.UNAUTHENTICATED, 'Bad token.')
   }
-  const { server: tls } = await createCertificates(folder.path)
+  const { server: tls } = await createCertificates(folder)
   const secure = await startPubSubMock({ tls, check })
   onTestFinished(secure.stop)
-  const credentialsFile = join(folder.path, 'key.json')
+  const credentialsFile = join(folder, 'key.json')
   const private_key = privateKey.export({ type: 'pkcs8', format: 'pem' })
   await writeFile(
     credentialsFile,

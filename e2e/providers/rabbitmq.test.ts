@@ -9,14 +9,13 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   startTap,
   take,
   testSteps,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 
 let broker: Awaited<ReturnType<typeof startRabbitMq>>
 let client: Awaited<ReturnType<typeof rabbitMqClient>>

@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startSalesforceMock } from '../brokers/salesforce-mock.ts'
-import { browse, codesOf, connect, ctx, findings, outgoing, readCtx, uniqueName } from '../conformance/harness.ts'
+import { browse, codesOf, connect, ctx, findings, outgoing, readCtx } from '../conformance/harness.ts'
+import { uniqueName } from '../support/names.ts'
 import { httpServer } from './servers.ts'
 
 // Everything here runs against a mock.

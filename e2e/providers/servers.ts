@@ -4,7 +4,8 @@ import net from 'node:net'
 import tls from 'node:tls'
 import { onTestFinished } from 'vitest'
 import { createCertificates } from '../brokers/certificates.ts'
-import { LOOPBACK, listen, tempFolder } from '../brokers/process.ts'
+import { LOOPBACK, listen } from '../brokers/process.ts'
+import { testFolder } from '../support/test-folder.ts'
 
 // Small loopback servers that last for one test.
 
@@ -33,9 +34,8 @@ export async function httpServer(handler: http.RequestListener) {
 
 /** TLS in front of a plain port, demanding a client certificate. */
 export async function tlsFront(targetPort: number) {
-  const folder = await tempFolder('tls')
-  onTestFinished(folder.remove)
-  const { server: files, client } = await createCertificates(folder.path)
+  const folder = testFolder()
+  const { server: files, client } = await createCertificates(folder)
   const [ca, cert, key] = [files.caFile, files.certFile, files.keyFile].map((file) => readFileSync(file))
   const port = await serve(
     tls.createServer({ ca, cert, key, requestCert: true }, (socket) => splice(socket, targetPort)),

@@ -12,8 +12,8 @@ import {
   startTap,
   take,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { uniqueName } from '../support/names.ts'
 import { httpServer } from './servers.ts'
 
 const webhookSecret = 'made-up-webhook-secret'

@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
 import { provider } from '../../electron/providers/sqs/index.ts'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
-import { tempFolder } from '../brokers/process.ts'
 import {
   codesOf,
   connect,
@@ -13,13 +12,13 @@ import {
   eventually,
   expectAllOk,
   findings,
-  numbered,
   outgoing,
   readCtx,
   take,
   textOf,
-  uniqueName,
 } from '../conformance/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { testFolder } from '../support/test-folder.ts'
 import { httpProxy, httpServer, tlsFront } from './servers.ts'
 
 let server: Awaited<ReturnType<typeof startFauxqs>>
@@ -104,11 +103,10 @@ describe('connecting', () => {
   })
 
   test('an expired login names its command, and a renewed one works without reconnecting', async () => {
-    const folder = await tempFolder('aws')
-    onTestFinished(folder.remove)
-    const file = join(folder.path, 'config')
+    const folder = testFolder()
+    const file = join(folder, 'config')
     for (const key of ['AWS_CONFIG_FILE', 'AWS_SHARED_CREDENTIALS_FILE']) vi.stubEnv(key, file)
-    vi.stubEnv('HOME', folder.path)
+    vi.stubEnv('HOME', folder)
     const sso = `sso_start_url=${server.endpoint}\nsso_region=us-east-1\nsso_account_id=1\nsso_role_name=Reader`
     const keys = (id) => `[work]\naws_access_key_id=${id}\naws_secret_access_key=x`
     const { endpoint } = await mock(

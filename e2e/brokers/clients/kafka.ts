@@ -3,15 +3,16 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { Admin } from '@platformatic/kafka'
+import { tempFolder } from '../../support/temp-folder.ts'
 import { requireProgram } from '../install.ts'
-import { LOOPBACK, tempFolder } from '../process.ts'
+import { LOOPBACK } from '../process.ts'
 
 /** Records go through kcat, which shares no code with the provider. */
 export async function kafkaClient({ port }: { port: number }) {
   await requireProgram('kcat', 'kcat')
   const broker = `${LOOPBACK}:${port}`
   const admin = new Admin({ clientId: 'test', bootstrapBrokers: [broker] })
-  const folder = await tempFolder('kcat')
+  const folder = tempFolder('kcat')
   let fileCount = 0
 
   async function kcat(args: string[], input: string | Buffer = '') {
@@ -60,7 +61,7 @@ export async function kafkaClient({ port }: { port: number }) {
     names: async (): Promise<string[]> => JSON.parse(String(await kcat(['-L', '-J']))).topics.map(({ topic }) => topic),
     async close() {
       await admin.close()
-      await folder.remove()
+      folder.remove()
     },
   }
 }

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
+import { uniqueName } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { ctx, eventually, testSteps, uniqueName } from '../harness.ts'
+import { ctx, eventually, testSteps } from '../harness.ts'
 import { CAPABILITIES } from '../target.ts'
 
 export const connecting: Behaviour[] = [

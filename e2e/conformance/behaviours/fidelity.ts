@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
 import type { Endpoint } from '../../../electron/providers/contract.ts'
+import { numbered } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { browse, codesOf, ctx, eventually, expectAllOk, numbered, outgoing, startTap, take } from '../harness.ts'
+import { browse, codesOf, ctx, eventually, expectAllOk, outgoing, startTap, take } from '../harness.ts'
 import type { Target } from '../target.ts'
 
 const TEXTS = [

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
+import { numbered } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { browse, connect, ctx, eventually, numbered, readCtx, startTap, textOf } from '../harness.ts'
+import { browse, connect, ctx, eventually, readCtx, startTap, textOf } from '../harness.ts'
 
 export const looking: Behaviour[] = [
   {

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
+import { numbered, uniqueName } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { codesOf, ctx, eventually, expectAllOk, numbered, readCtx, take, textOf, uniqueName } from '../harness.ts'
+import { codesOf, ctx, eventually, expectAllOk, readCtx, take, textOf } from '../harness.ts'
 
 export const receiving: Behaviour[] = [
   {
