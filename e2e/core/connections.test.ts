@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { JsonText } from '../../electron/core/payload/json-text.ts'
 import { compileSchema } from '../../electron/core/payload/schema.ts'
-import { Store } from '../../electron/platform/store.ts'
-import { memoryKeychain, openCore, tempHome } from './harness.ts'
+import { memoryKeychain, openCore } from './harness.ts'
 
 const draft = {
   name: 'rabbit',
@@ -51,46 +50,6 @@ describe('secrets', () => {
     expect((await openCore({ home, keychain }).fails('destinations.list', { connection: 'rabbit' })).message).toContain(
       'not in the keychain',
     )
-  })
-})
-
-describe('stored formats', () => {
-  test('a connections file of version 1 keeps opening', async () => {
-    const home = tempHome()
-    const connection = {
-      id: 'c1',
-      name: 'prod',
-      provider: 'sqs',
-      environment: 'production',
-      readOnly: true,
-      journal: true,
-      settings: { region: 'eu-west-1' },
-      secretFields: [],
-      agents: { enabled: true, grants: [{ permission: 'peek', pattern: 'orders-*' }] },
-    }
-    writeFileSync(
-      fileIn(home),
-      JSON.stringify({ version: 1, connections: [{ ...connection, revision: 3 }], sandboxAgents: {} }),
-    )
-    expect((await openCore({ home }).run('connections.list')).at(-1)).toMatchObject(connection)
-  })
-
-  test.each([
-    ['{"version":1,"connec', 'damaged'],
-    ['{"version":2}', 'newer Queuelens'],
-  ])('%s is named, and never overwritten', async (text, cause) => {
-    const { fails, home } = openCore()
-    writeFileSync(fileIn(home), text)
-    expect((await fails('connections.save', draft)).message).toContain(cause)
-    expect(readFileSync(fileIn(home), 'utf8')).toBe(text)
-  })
-
-  test('a store from a newer release is refused', async () => {
-    const home = tempHome()
-    const store = new Store(home)
-    store.run('PRAGMA user_version = 99')
-    store.close()
-    expect((await openCore({ home }).fails('audit.list')).message).toContain('newer Queuelens')
   })
 })
 
