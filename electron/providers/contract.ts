@@ -94,6 +94,8 @@ export interface BrowseOptions {
   readonly follow: boolean
   /** Called once a read knows where it begins, with `after` positions from which a reconnect misses nothing. */
   readonly onAnchored?: (positions: Readonly<Record<string, string>>) => void
+  /** Called when the broker names later positions while nothing arrives. They replace those known so far. */
+  readonly onAdvanced?: (positions: Readonly<Record<string, string>>) => void
 }
 
 /** Live copies; real consumers lose nothing. */
