@@ -382,8 +382,8 @@ describe('watch', () => {
     const received = []
     const http = createServer(async (request, response) => {
       received.push(JSON.parse(await text(request)))
-      const [status, body] = answer(received.at(-1))
-      response.writeHead(status).end(body)
+      const [status, body, headers] = answer(received.at(-1))
+      response.writeHead(status, headers).end(body)
     }).listen(0, '127.0.0.1')
     await once(http, 'listening')
     onTestFinished(() => void http.close())
@@ -422,6 +422,19 @@ describe('watch', () => {
     const { received, postTo } = await handler((event) => [200, JSON.stringify({ batchItemFailures: failures(event) })])
     await watchOnce(run, { ...place, postTo, shape: 'lambda' })
     expect([received.length, await drained(queue)]).toEqual([1, ['bad']])
+  })
+
+  test.each([
+    ['{"errorType":"Error","errorMessage":"boom","trace":[]}'],
+    ['Task timed out after 3.00 seconds'],
+    ['{}', { 'X-Amz-Function-Error': 'Unhandled' }],
+    ['{"batchItemFailures":[{"itemIdentifier":"not-in-this-batch"}]}'],
+    ['{"batchItemFailures":[{"messageId":"wrong-key"}]}'],
+  ])('a Lambda failure that comes with a 200 deletes nothing: %s', async (body, headers) => {
+    const { run, place, queue } = await setUp({ bodies: ['a', 'b'] })
+    const { postTo } = await handler(() => [200, body, headers])
+    await watchOnce(run, { ...place, postTo, shape: 'lambda' })
+    expect((await drained(queue)).sort()).toEqual(['a', 'b'])
   })
 
   test('by default it deletes nothing, an empty poll is no error, and "leave" lets the timeout run', async () => {

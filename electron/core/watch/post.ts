@@ -4,10 +4,13 @@ import { oneLine } from '../payload/preview.ts'
 
 const ANSWER_BYTES = 1024 * 1024
 
+type MessageId = string | undefined
+
 export interface Answer {
   /** For the tick log. */
   readonly text: string
-  accepts(messageId: string | undefined): boolean
+  /** The ids among those posted that the handler did not take. */
+  readonly refused: ReadonlySet<MessageId>
 }
 
 /** Production payloads must not leave the machine through a mistyped address. */
@@ -21,7 +24,7 @@ export function checkHandlerUrl(url: string): void {
   )
 }
 
-export async function post(url: string, json: string, signal: AbortSignal): Promise<Answer> {
+export async function post(url: string, json: string, ids: readonly MessageId[], signal: AbortSignal): Promise<Answer> {
   try {
     const headers = { 'content-type': 'application/json' }
     const response = await fetch(url, { method: 'POST', body: json, headers, redirect: 'manual', signal })
@@ -33,15 +36,23 @@ export async function post(url: string, json: string, signal: AbortSignal): Prom
       if (bytes > ANSWER_BYTES) break
     }
     const body = Buffer.concat(chunks).toString()
-    const failed = failedItems(body)
-    return { text: oneLine(`${response.status} ${body}`.trim()), accepts: (id) => response.ok && !failed.has(id) }
+    const isSuccess = response.ok && !response.headers.has('x-amz-function-error')
+    return {
+      text: oneLine(`${response.status} ${body}`.trim()),
+      refused: new Set(isSuccess ? lambdaFailures(body, ids) : ids),
+    }
   } catch (error) {
-    return { text: `No answer: ${errorText((error as Error).cause ?? error)}`, accepts: () => false }
+    return { text: `No answer: ${errorText((error as Error).cause ?? error)}`, refused: new Set(ids) }
   }
 }
 
-/** A Lambda handler answers with success, and lists the messages of the batch that failed. */
-function failedItems(body: string): Set<unknown> {
-  const { batchItemFailures } = (tryParseJson(body) ?? {}) as { batchItemFailures?: unknown }
-  return new Set(Array.isArray(batchItemFailures) ? batchItemFailures.map((item) => String(item?.itemIdentifier)) : [])
+/** Lambda and its emulators answer 200 also when the function threw, timed out, or failed part of a batch. */
+function lambdaFailures(body: string, ids: readonly MessageId[]): readonly MessageId[] {
+  const { errorType, errorMessage, batchItemFailures } = (tryParseJson(body) ?? {}) as Record<string, unknown>
+  if ((errorType && errorMessage !== undefined) || body.startsWith('Task timed out after ')) return ids
+  if (batchItemFailures === undefined || batchItemFailures === null) return []
+  // A failure that names none of the messages may be about any of them.
+  if (!Array.isArray(batchItemFailures)) return ids
+  const failed = batchItemFailures.map((item) => String(item?.itemIdentifier))
+  return new Set(failed).isSubsetOf(new Set(ids)) ? failed : ids
 }

@@ -142,11 +142,12 @@ async function handle(
     )
       continue
     const timeout = AbortSignal.timeout(Math.max(0, first.lease.expiresAt - Date.now()))
-    const answer = await post(input.postTo, writeJson(event.value), AbortSignal.any([call.signal, timeout]))
+    const ids = event.items.map(({ message }) => message.id)
+    const answer = await post(input.postTo, writeJson(event.value), ids, AbortSignal.any([call.signal, timeout]))
     for (const { lease, message } of event.items) {
       answers.set(lease, answer.text)
-      if (!answer.accepts(message.id)) failedGroups.add(message.groupId)
+      if (answer.refused.has(message.id)) failedGroups.add(message.groupId)
     }
-    await acknowledge(event.items.filter(({ message }) => answer.accepts(message.id)))
+    await acknowledge(event.items.filter(({ message }) => !answer.refused.has(message.id)))
   }
 }
