@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs'
+import { closeSync, ftruncateSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { errorText, Failure } from '../../shared/model/errors.ts'
@@ -15,7 +15,11 @@ export class SpillFile {
 
   constructor() {
     const path = join(tmpdir(), `queuelens-${randomUUID()}`)
-    this.#descriptor = onDisk(() => openSync(path, 'ax+', 0o600))
+    try {
+      this.#descriptor = openSync(path, 'ax+', 0o600)
+    } catch (error) {
+      throw diskFailure(error)
+    }
     unlinkSync(path)
     this.#offsets.push(0)
   }
@@ -28,10 +32,21 @@ export class SpillFile {
     return this.#offsets.at(this.count)
   }
 
+  /** All or nothing: half a write on a full disk would shift every text after it. */
   append(texts: readonly string[]): void {
     const encoded = texts.map((text) => Buffer.from(`${text}\0`))
-    onDisk(() => writeFileSync(this.#descriptor, Buffer.concat(encoded)))
+    try {
+      writeFileSync(this.#descriptor, Buffer.concat(encoded))
+    } catch (error) {
+      this.truncate(this.count)
+      throw diskFailure(error)
+    }
     for (const { length } of encoded) this.#offsets.push(this.bytes + length)
+  }
+
+  truncate(count: number): void {
+    this.#offsets.length = count + 1
+    ftruncateSync(this.#descriptor, this.bytes)
   }
 
   read(index: number): string {
@@ -90,14 +105,10 @@ export class SpillFile {
   }
 }
 
-function onDisk<T>(work: () => T): T {
-  try {
-    return work()
-  } catch (error) {
-    throw new Failure(
-      'storage',
-      `The temporary folder cannot be written: ${errorText(error)}`,
-      'Free some space there, or point TMPDIR at another folder.',
-    )
-  }
+function diskFailure(error: unknown): Failure {
+  return new Failure(
+    'storage',
+    `The temporary folder cannot be written: ${errorText(error)}`,
+    'Free some space there, or point TMPDIR at another folder.',
+  )
 }

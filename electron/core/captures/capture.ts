@@ -44,7 +44,12 @@ export class Capture {
       )
     }
     this.#searchTexts.append(messages.map((message) => new Inspected(message, this.lens).searchText))
-    this.#records.append(messages.map((message) => writeRecord(this.lens, message)))
+    try {
+      this.#records.append(messages.map((message) => writeRecord(this.lens, message)))
+    } catch (error) {
+      this.#searchTexts.truncate(this.total)
+      throw error
+    }
     for (const { id, source, sentAt } of messages) {
       if (id !== undefined && this.#isRepeat(id)) this.repeats.push(this.times.length)
       this.times.push(sentAt ?? Number.NaN)
@@ -65,12 +70,18 @@ export class Capture {
 
   /** Another decoder finds other text in the same bytes. */
   changeLens(lens: Lens): void {
-    this.lens = lens
-    this.#searchTexts.close()
-    this.#searchTexts = new SpillFile()
-    for (const chunk of this.#records.chunks()) {
-      this.#searchTexts.append(chunk.map((line) => new Inspected(readRecord(line).message, lens).searchText))
+    const texts = new SpillFile()
+    try {
+      for (const chunk of this.#records.chunks()) {
+        texts.append(chunk.map((line) => new Inspected(readRecord(line).message, lens).searchText))
+      }
+    } catch (error) {
+      texts.close()
+      throw error
     }
+    this.#searchTexts.close()
+    this.#searchTexts = texts
+    this.lens = lens
   }
 
   close(): void {
