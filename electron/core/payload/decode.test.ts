@@ -79,6 +79,9 @@ describe('what is shown is what was sent', () => {
       json: { a: 1 },
     })
     expect(edit(inspect('\uFEFF{"a":1}'), ['json.a', '2']).body.toString()).toBe('\uFEFF{"a":2}')
+    expect(edit(inspect(`\uFEFF${envelope('{"a":1}')}`), ['json.a', '2']).body.toString()).toBe(
+      `\uFEFF${envelope('{"a":2}')}`,
+    )
   })
 
   test('no body, an empty one, null and "" are four different things', () => {
@@ -220,5 +223,6 @@ describe('edits change only what was edited', () => {
     expect(() => edit(inspect('plain'), ['json.a', '1'])).toThrow('does not hold JSON')
     expect(() => edit(inspect('{"a":1}'), ['json.b.c', '1'])).toThrow('json.b is not an object')
     expect(() => edit(inspect('{"a":1}'), ['a', '1'])).toThrow('cannot be set')
+    expect(() => compileEdit({ set: [{ path: 'json.a', value: '{{uid}}' }] })).toThrow('does not start with "input"')
   })
 })

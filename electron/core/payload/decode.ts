@@ -57,7 +57,7 @@ export function decode(message: Message, schemaFormat?: BinaryFormat, raw?: Spel
     raw: message.body ? body.spelled : undefined,
     layers,
     text: content.text,
-    hasBom: content.text !== undefined && content.spelled.text.startsWith(BOM),
+    hasBom: hasBom(content),
     json: kind === 'json' ? new JsonText(content.text as string) : undefined,
     notices,
   }
@@ -104,7 +104,7 @@ function decodedByProvider({ layers, json }: NonNullable<Message['decoded']>, no
 function peel(content: Content, hints: Hints, depth: number): Peeled {
   const beneath = (layer: Layer, innerHints: Hints): Peeled => {
     const rest = peel(readContent(layer.inner, innerHints.notices), innerHints, depth + 1)
-    return { layers: [layer, ...rest.layers], content: rest.content }
+    return { layers: [keepingBom(layer, content), ...rest.layers], content: rest.content }
   }
   const bare = { layers: [], content }
   if (depth === LIMITS.layers) {
@@ -132,6 +132,16 @@ function peel(content: Content, hints: Hints, depth: number): Peeled {
   const binary =
     hints.format && content.bytes.length > 0 && peelBinaryFormat(content.bytes, hints.format, hints.notices)
   return binary ? { layers: [binary], content: readContent(binary.inner, hints.notices) } : bare
+}
+
+function hasBom({ text, spelled }: Content): boolean {
+  return text !== undefined && spelled.text.startsWith(BOM)
+}
+
+/** A layer is peeled from the text behind a BOM, so an edit must put that back. */
+function keepingBom(layer: Layer, outer: Content): Layer {
+  const wrap = hasBom(outer) && layer.wrapper()
+  return wrap ? { ...layer, wrapper: () => (inner) => Buffer.concat([Buffer.from(BOM), wrap(inner)]) } : layer
 }
 
 function isStructuredJson({ parsed }: Content): boolean {

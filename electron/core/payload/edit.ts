@@ -22,7 +22,7 @@ export interface Edited {
 export type Editor = (original: Inspected, copy: number) => Edited
 
 export function compileEdit({ content, set }: Edit): Editor {
-  const assignments = set.map(({ path, value }) => ({ path: editablePath(path), value }))
+  const assignments = set.map(({ path, value }) => ({ path: editablePath(path), fillIn: compileValue(value) }))
   return (original, copy) => {
     const before = original.decoded.text ?? ''
     let after = content ?? before
@@ -30,7 +30,7 @@ export function compileEdit({ content, set }: Edit): Editor {
     const generated = { uuid: randomUUID(), now: new Date().toISOString(), n: String(copy) }
     for (const assignment of assignments) {
       const [root, ...path] = assignment.path
-      const value = fillIn(assignment.value, original, generated)
+      const value = assignment.fillIn(original, generated)
       if (root === 'json') after = setInJson(after, path, value)
       else if (root === 'headers') message = { ...message, headers: setHeader(message.headers, String(path[0]), value) }
       else if (root === 'messageId') message = { ...message, properties: setHeader(message.properties, root, value) }
@@ -53,11 +53,20 @@ function editablePath(text: string): Path {
   )
 }
 
-function fillIn(value: string, original: Inspected, generated: Readonly<Record<string, string>>): string {
-  const source = value.replace(/\{\{\s*(uuid|now|n)\s*\}\}/g, (_, name: string) => generated[name] as string)
-  const { text, misses } = compileTemplate(source).renderInput(original)
-  if (misses[0]) throw new Failure('invalid-input', misses[0].explanation, 'Correct the path in the new value.')
-  return text
+type Generated = Readonly<Record<'uuid' | 'now' | 'n', string>>
+type Filler = (original: Inspected, generated: Generated) => string
+
+function compileValue(source: string): Filler {
+  const fillers = source.split(/\{\{\s*(uuid|now|n)\s*\}\}/).map((piece, index): Filler => {
+    if (index % 2) return (_, generated) => generated[piece as keyof Generated]
+    const template = compileTemplate(piece)
+    return (original) => {
+      const { text, misses } = template.renderInput(original)
+      if (misses[0]) throw new Failure('invalid-input', misses[0].explanation, 'Correct the path in the new value.')
+      return text
+    }
+  })
+  return (original, generated) => fillers.map((fill) => fill(original, generated)).join('')
 }
 
 function withLayers({ decoded }: Inspected, text: string): Buffer {
@@ -92,9 +101,14 @@ function setInJson(document: string, path: Path, value: string): string {
   const spelled = (old?: JsonText): string =>
     old?.node.type === 'string' && !/^".*"$|^null$/s.test(value) ? JSON.stringify(value) : asJson(value)
   const existing = selectAll(root, path) as JsonText[]
-  // From the last to the first, so that earlier offsets stay true.
   if (existing.length > 0) {
-    return existing.reduceRight((text, old) => new JsonText(text, old.node).replacedBy(spelled(old)), document)
+    let text = ''
+    let copied = 0
+    for (const old of existing) {
+      text += document.slice(copied, old.node.offset) + spelled(old)
+      copied = old.node.offset + old.node.length
+    }
+    return text + document.slice(copied)
   }
 
   const name = path.at(-1)
