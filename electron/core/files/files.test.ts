@@ -80,6 +80,16 @@ describe('export', () => {
     expect(await read(file)).toMatchObject(messages)
   })
 
+  test('CSV keeps record keys, and has no such column where there are none', async () => {
+    const keys = [' acct-a', [0xff, 0], '', undefined].map((key) => (key === undefined ? key : Buffer.from(key)))
+    const file = await write(
+      'keyed.csv',
+      keys.map((key) => ({ key, body: Buffer.from('x') })),
+    )
+    expect((await read(file)).map(({ key }) => key)).toEqual(keys)
+    expect(readFileSync(await write('keyless.csv', [{ body: Buffer.from('x') }]), 'utf8')).not.toContain('key')
+  })
+
   test('a failed export leaves the earlier file whole', async () => {
     const file = await write('kept.ndjson', [{ body: Buffer.from('old') }])
     await expect(exportMessages({ file, format: 'ndjson' }, () => Promise.reject(new Error('cut')))).rejects.toThrow(

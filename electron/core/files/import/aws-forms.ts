@@ -4,7 +4,7 @@ import { PROPERTY } from '../../../../shared/model/message.ts'
 import { spell } from '../../payload/bytes.ts'
 import { attributeHeader } from '../../payload/layers/envelopes.ts'
 import type { Stored } from '../record.ts'
-import { bodyBytes, imported } from './imported.ts'
+import { exactBytes, imported } from './imported.ts'
 import { managementProperties } from './management-properties.ts'
 
 type Members = Readonly<Record<string, unknown>>
@@ -59,7 +59,7 @@ function queueMessage(value: unknown): Stored {
   const { messageId, body, attributes, messageAttributes } = queueSchema.parse(value)
   return imported({
     id: messageId,
-    body: bodyBytes(body, 'utf8'),
+    body: exactBytes(body, 'utf8'),
     headers: Object.entries(messageAttributes ?? {}).map(([name, attribute]) =>
       attributeHeader(name, attribute.dataType, attribute.stringValue ?? attribute.binaryValue ?? ''),
     ),
@@ -81,7 +81,7 @@ function notification(value: unknown): Stored {
   const { messageId, message, subject, timestamp, messageAttributes } = notificationSchema.parse(value)
   return imported({
     id: messageId,
-    body: bodyBytes(message, 'utf8'),
+    body: exactBytes(message, 'utf8'),
     headers: Object.entries(messageAttributes ?? {}).map(([name, each]) =>
       attributeHeader(name, each.type, each.value),
     ),
@@ -94,7 +94,7 @@ const streamSchema = z.object({ data: z.string(), partitionKey: z.string(), sequ
 
 function streamRecord(value: unknown): Stored {
   const { data, partitionKey, sequenceNumber } = streamSchema.parse(value)
-  return imported({ body: bodyBytes(data, 'base64'), key: Buffer.from(partitionKey), position: sequenceNumber })
+  return imported({ body: exactBytes(data, 'base64'), key: Buffer.from(partitionKey), position: sequenceNumber })
 }
 
 const jmsSchema = z.object({
@@ -111,7 +111,7 @@ function jmsMessage(value: unknown): Stored {
   const message = jmsSchema.parse(value)
   return imported({
     id: message.messageID,
-    body: bodyBytes(message.data, 'base64'),
+    body: exactBytes(message.data, 'base64'),
     headers: Object.entries(message.properties ?? {}).map(([name, each]) => stringHeader(name, each)),
     correlationId: message.correlationID ?? message.correlationId,
     sentAt: message.timestamp,
@@ -135,7 +135,7 @@ function amqpMessage(value: unknown): Stored {
     if (wrapped.success) return bytesHeader(name, wrapped.data.bytes)
     return stringHeader(name, typeof each === 'string' ? each : JSON.stringify(each))
   })
-  return imported({ ...managementProperties(basicProperties), body: bodyBytes(data, 'base64'), headers, redelivered })
+  return imported({ ...managementProperties(basicProperties), body: exactBytes(data, 'base64'), headers, redelivered })
 }
 
 const logSchema = z.object({
@@ -148,8 +148,8 @@ const logSchema = z.object({
 function logRecord(record: unknown): Stored {
   const { key, value, timestamp, headers } = logSchema.parse(record)
   return imported({
-    body: value === undefined ? null : bodyBytes(value, 'base64'),
-    key: key === undefined ? undefined : bodyBytes(key, 'base64'),
+    body: value === undefined ? null : exactBytes(value, 'base64'),
+    key: key === undefined ? undefined : exactBytes(key, 'base64'),
     headers: headers.flatMap(Object.entries).map(([name, bytes]) => bytesHeader(name, bytes)),
     sentAt: timestamp,
   })

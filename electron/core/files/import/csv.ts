@@ -6,14 +6,23 @@ import { parseTime } from '../../filter/order.ts'
 import { counted } from '../../wording.ts'
 import { undefuse } from '../csv-cells.ts'
 import type { Stored } from '../record.ts'
-import { badLine, bodyBytes, imported } from './imported.ts'
+import { badLine, exactBytes, imported } from './imported.ts'
 
 const SEPARATORS = [',', ';', '\t', '|']
 /** For a file of one column, whose cells a spreadsheet quotes only when they hold its own separator. */
 const NO_SEPARATOR = '\u001f'
 const LINE_BREAK = /\r\n|\r|\n/
 const BODY_TITLES = ['body', 'messagebody', 'payload']
-const KNOWN_TITLES = ['bodyencoding', 'messageid', 'correlationid', 'groupid', 'key', 'sentat', 'receivecount']
+const KNOWN_TITLES = [
+  'bodyencoding',
+  'messageid',
+  'correlationid',
+  'groupid',
+  'key',
+  'keyencoding',
+  'sentat',
+  'receivecount',
+]
 
 interface Header {
   /** Counted from 1. Lines above it are a title. */
@@ -121,13 +130,16 @@ function rowReader({ line, titles }: Header, note: (text: string) => void): (cel
       throw new Error(`it has ${counted(cells.length, 'cell')}, but the header has ${titles.length}.`)
     }
     const cell = (title: string): string | undefined => cells[folded.indexOf(title)]?.trim() || undefined
-    const body = cells[folded.indexOf(bodyTitle)] as string
-    const encoding = fold(cell('bodyencoding') ?? 'utf8')
-    if (encoding !== 'utf8' && encoding !== 'base64') throw new Error('bodyEncoding must be utf8 or base64.')
-    const key = cell('key')
+    const bytes = (title: string, text: string): Buffer => {
+      const encoding = fold(cell(`${title}encoding`) ?? 'utf8')
+      if (encoding !== 'utf8' && encoding !== 'base64') throw new Error(`${title}Encoding must be utf8 or base64.`)
+      return exactBytes(text, encoding, title)
+    }
+    // Beside its encoding, a key is exact: it may be empty, or end in a space.
+    const key = cell('keyencoding') ? cells[folded.indexOf('key')] : cell('key')
     return imported({
-      body: bodyBytes(body, encoding),
-      key: key === undefined ? undefined : Buffer.from(key),
+      body: bytes('body', cells[folded.indexOf(bodyTitle)] as string),
+      key: key === undefined ? undefined : bytes('key', key),
       headers: headerNames.flatMap((name, at) => (name && cells[at] ? [stringHeader(name, cells[at])] : [])),
       id: cell('messageid'),
       correlationId: cell('correlationid'),

@@ -11,8 +11,8 @@ export function badLine(line: number, reason: string, hint = 'Correct or remove 
   return new Failure('bad-file', `Line ${line}: ${reason}`, hint)
 }
 
-export function bodyBytes(text: string, encoding: string): Buffer {
-  if (encoding === 'base64' && !isBase64(text)) throw new Error('the body is not base64.')
-  if (!text.isWellFormed()) throw new Error('the body holds half of a surrogate pair, which has no bytes.')
+export function exactBytes(text: string, encoding: string, part = 'body'): Buffer {
+  if (encoding === 'base64' && !isBase64(text)) throw new Error(`the ${part} is not base64.`)
+  if (!text.isWellFormed()) throw new Error(`the ${part} holds half of a surrogate pair, which has no bytes.`)
   return Buffer.from(text, encoding === 'base64' ? 'base64' : 'utf8')
 }

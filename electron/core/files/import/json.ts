@@ -5,7 +5,7 @@ import { LIMITS } from '../../../../shared/model/limits.ts'
 import { compactJson, JsonText, nestsDeeperThan, tryParseJson } from '../../payload/json-text.ts'
 import { withinLimit } from '../read-text.ts'
 import type { Stored } from '../record.ts'
-import { badLine, bodyBytes, imported } from './imported.ts'
+import { badLine, exactBytes, imported } from './imported.ts'
 import { recognise } from './known-forms.ts'
 
 interface Line {
@@ -78,7 +78,7 @@ function* documentMessages(document: string): Generator<Stored> {
 function valueMessages(text: string, line: () => number): Stored[] {
   const value: unknown = JSON.parse(text)
   try {
-    return recognise(value, text) ?? [imported({ body: bodyBytes(typeof value === 'string' ? value : text, 'utf8') })]
+    return recognise(value, text) ?? [imported({ body: exactBytes(typeof value === 'string' ? value : text, 'utf8') })]
   } catch (error) {
     if (error instanceof Failure) throw badLine(line(), error.message, error.hint)
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined

@@ -4,7 +4,7 @@ import type { TypedHeader, TypedValue } from '../../../../shared/model/headers.t
 import { JsonText } from '../../payload/json-text.ts'
 import { fromRecord, RECORD_VERSION, recordSchema, type Stored } from '../record.ts'
 import { awsMessages } from './aws-forms.ts'
-import { bodyBytes, imported } from './imported.ts'
+import { exactBytes, imported } from './imported.ts'
 import { managementProperties } from './management-properties.ts'
 
 /** The messages in a value that some tool wrote around them. Undefined for anything else, which is itself a body. */
@@ -48,7 +48,7 @@ function printedInput(value: object, json: JsonText): Stored {
     ...rest,
     id: messageId,
     deliveries: receiveCount,
-    body: body === null ? null : bodyBytes(body, bodyEncoding),
+    body: body === null ? null : exactBytes(body, bodyEncoding),
     headers: typedMembers(json.member('headers')),
   }
   return { ...imported(message), destination }
@@ -67,7 +67,7 @@ const replySchema = z.object({
 function managementReply(value: object, json: JsonText): Stored {
   const reply = replySchema.parse(value)
   const isBase64 = reply.payload_encoding === 'base64'
-  const body = bodyBytes(isBase64 ? reply.payload.replace(/\s/g, '') : reply.payload, reply.payload_encoding)
+  const body = exactBytes(isBase64 ? reply.payload.replace(/\s/g, '') : reply.payload, reply.payload_encoding)
   if ((reply.payload_bytes ?? 0) > body.length) {
     throw new Failure(
       'bad-file',
