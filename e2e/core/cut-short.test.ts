@@ -1,10 +1,9 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openCore } from './harness.ts'
+import { mockEndpoint, openCore } from './harness.ts'
 
 /** A mock of a broker that holds 450 messages and shows 400, which the ActiveMQ under test never does. */
 const endpoint = {
-  name: 'q',
   kind: 'queue',
   stats: async () => ({ depth: 450 }),
   browse: {
@@ -15,12 +14,9 @@ const endpoint = {
     },
   },
 }
-const provider = {
-  connect: async () => ({ open: async () => endpoint, isBroken: () => false, close: async () => undefined }),
-}
 
 test('a browse that the broker cuts short says so on the list, the search and the export', async () => {
-  const { run, capture, home } = openCore({ providers: { activemq: async () => provider } })
+  const { run, capture, home } = openCore({ providers: { activemq: mockEndpoint(endpoint) } })
   const place = { connection: 'stomp://127.0.0.1:1', destination: 'q' }
   const says = expect.stringContaining('400 of 450')
   const file = join(home, 'out.ndjson')

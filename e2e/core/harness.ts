@@ -60,3 +60,9 @@ export const RISK = { consent: { risk: true } }
 export const YES = { consent: { confirmed: true } }
 export const numbered = (count: number, prefix = 'm') =>
   Array.from({ length: count }, (_, index) => `${prefix}${String(index + 1).padStart(3, '0')}`)
+
+/** A provider on which every name opens this endpoint, for what no broker under test will do. */
+export function mockEndpoint(endpoint) {
+  const link = { open: async (name) => ({ ...endpoint, name }), isBroken: () => false, close: async () => undefined }
+  return async () => ({ connect: async () => link })
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { openCore, RISK } from './harness.ts'
+import { mockEndpoint, openCore, RISK } from './harness.ts'
 
 /** A mock of a broker that gives no count, has a delivery limit and a lock it cannot extend, and orders its one group. */
 function setUp() {
@@ -26,13 +26,8 @@ function setUp() {
       send: async (batch) => sent.push(...batch) && ok(batch),
     },
   }
-  const connect = async () => ({
-    open: async (name) => ({ ...endpoint, name }),
-    isBroken: () => false,
-    close: async () => undefined,
-  })
   const place = { connection: 'amqp10://127.0.0.1:1', destination: 'from' }
-  return { ...openCore({ providers: { amqp10: async () => ({ connect }) } }), taken, sent, place }
+  return { ...openCore({ providers: { amqp10: mockEndpoint(endpoint) } }), taken, sent, place }
 }
 
 test('a move that must hold everything first makes the risk check, and says that more may be blocked', async () => {

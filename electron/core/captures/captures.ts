@@ -31,6 +31,12 @@ export interface SelectedBatch {
   readonly messages: readonly Message[]
 }
 
+/** Which read into the capture brought a row, and when. */
+export function lookOf({ looks }: OpenCapture, row: number): { look: number; lookedAt: number } {
+  const look = looks.findLastIndex((each) => each.row <= row)
+  return { look, lookedAt: looks[look]?.at ?? 0 }
+}
+
 export class Captures {
   readonly worker: WorkerLink
   readonly #open = new Map<string, OpenCapture>()

@@ -1,6 +1,7 @@
 import type { DeadLetterGroup } from '../../../shared/commands/diagnosis.ts'
 import type { Finding } from '../../../shared/model/findings.ts'
 import type { Mark } from '../history/marks.ts'
+import { hasDiedAgain } from '../history/marks.ts'
 import { bodyHash } from '../payload/identity.ts'
 import type { Validator } from '../payload/schema.ts'
 import { counted } from '../wording.ts'
@@ -19,32 +20,32 @@ export function groupDeadLetters(
   validate: Validator | undefined,
   soleFeeder: string | undefined,
 ): DeadLetterGroup[] {
-  const described = seen.map((each) => {
-    const { reason, origin } = each.message.deadLetter ?? {}
-    return { each, reason, origin, schemaFailure: firstViolation(each, validate) }
-  })
-  const groups = Map.groupBy(described, ({ reason, origin, schemaFailure }) =>
-    JSON.stringify([reason, origin, schemaFailure]),
+  const byCause = Map.groupBy(seen, ({ message }) =>
+    JSON.stringify([message.deadLetter?.reason, message.deadLetter?.origin]),
   )
-  return [...groups.values()]
-    .map((members): DeadLetterGroup => {
-      const { reason, origin, schemaFailure } = members[0] as (typeof members)[number]
-      const isWhole =
-        described.filter((other) => other.reason === reason && other.origin === origin).length === members.length
-      const equals = (path: string, value?: string): string =>
-        value === undefined ? `not ${path} exists` : `${path} = ${JSON.stringify(value)}`
-      return {
-        reason,
-        origin: origin ?? soleFeeder,
-        schemaFailure,
-        count: members.length,
-        rows: members.flatMap(({ each }) => each.row ?? []),
-        where: isWhole
-          ? `${equals('deadLetter.reason', reason)} and ${equals('deadLetter.origin', origin)}`
-          : byIds(members.map(({ each }) => each)),
-      }
+  return [...byCause.values()]
+    .flatMap((alike) => {
+      const { reason, origin } = alike[0]?.message.deadLetter ?? {}
+      const bySchemaFailure = Map.groupBy(alike, (each) => firstViolation(each, validate))
+      return [...bySchemaFailure].map(
+        ([schemaFailure, members]): DeadLetterGroup => ({
+          reason,
+          origin: origin ?? soleFeeder,
+          schemaFailure,
+          count: members.length,
+          rows: members.flatMap(({ row }) => row ?? []),
+          where:
+            bySchemaFailure.size === 1
+              ? `${equals('deadLetter.reason', reason)} and ${equals('deadLetter.origin', origin)}`
+              : byIds(members),
+        }),
+      )
     })
     .sort((left, right) => right.count - left.count)
+}
+
+function equals(path: string, value: string | undefined): string {
+  return value === undefined ? `not ${path} exists` : `${path} = ${JSON.stringify(value)}`
 }
 
 function byIds(seen: readonly Seen[]): string | undefined {
@@ -55,7 +56,7 @@ function byIds(seen: readonly Seen[]): string | undefined {
 }
 
 export function diedAgain(seen: readonly Seen[], redriven: ReadonlyMap<string, Mark>): Finding[] {
-  const back = seen.filter(({ message, lookedAt }) => (redriven.get(bodyHash(message))?.at ?? lookedAt) < lookedAt)
+  const back = seen.filter(({ message, lookedAt }) => hasDiedAgain(redriven.get(bodyHash(message)), lookedAt))
   if (back.length === 0) return []
   return [
     {

@@ -3,14 +3,7 @@ import type { Call } from '../call.ts'
 import { identity } from '../payload/identity.ts'
 import { Inspected, type Lens } from '../payload/inspected.ts'
 import type { Opened } from '../places.ts'
-
-/** One sight of a message. Each read is a `look`, and several looks can see the same message. */
-export interface Sight {
-  readonly message: Message
-  readonly look: number
-  readonly row?: number
-  readonly lookedAt: number
-}
+import type { Sight } from './sights.ts'
 
 /** A distinct message, as its real consumers have treated it. */
 export interface Seen {

@@ -1,6 +1,7 @@
+import type { Place } from '../../../shared/commands/define.ts'
 import type { Sighting } from '../../../shared/commands/diagnosis.ts'
 import type { CommandOutput, ParsedInput } from '../../../shared/commands/index.ts'
-import { Failure, toProblem } from '../../../shared/model/errors.ts'
+import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { formatPath } from '../../../shared/model/path.ts'
 import type { Call } from '../call.ts'
@@ -11,7 +12,9 @@ import { walk } from '../payload/path.ts'
 import { kindOf, textOf } from '../payload/value.ts'
 import { type Opened, openPlace, placeLabel } from '../places.ts'
 import { look } from '../reading/look.ts'
+import { lensFor } from '../reading/picker.ts'
 import { beginRead } from '../reading/read.ts'
+import { counted } from '../wording.ts'
 
 const SIGHTINGS = 1_000
 
@@ -19,64 +22,77 @@ export async function follow(
   { id, places, peek }: ParsedInput<'diagnose.follow'>,
   call: Call,
 ): Promise<CommandOutput<'diagnose.follow'>> {
-  const { captures, risks } = call.services
-  const notes: string[] = []
-  const reachable: Opened[] = []
-  // Every question is asked before any place is looked at, so that answering one repeats no receive.
-  for (const place of places) {
-    const opened = await openPlace(call, place)
-    if (!opened.endpoint.browse && opened.endpoint.receive) await risks.check(call, opened)
-    reachable.push(opened)
-  }
-  for (const [index, opened] of reachable.entries()) {
-    const capture = await openCapture(call, opened.connection, opened.origin)
-    try {
-      const read = await beginRead(call, {
-        ...(places[index] as (typeof places)[number]),
-        capture: capture.id,
-        max: peek,
-      })
-      await look(call, opened, read.tally, { picker: read.picker, onMessages: read.put })
-      notes.push(`${placeLabel(opened)}: ${read.finish().summary}`)
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error
-      notes.push(`${placeLabel(opened)}: ${toProblem(error).message}`)
-    }
-  }
-
+  const notes = await captureEach(call, places, peek)
   const sightings = new Map<string, Sighting>()
-  for (const { id: capture, connection, origin } of captures.ownedBy(call.caller)) {
-    const rows = (await captures.worker.call('matching', capture, JSON.stringify(id))).slice(0, SIGHTINGS * 10)
-    const copies = new Map<string, number>()
-    for await (const batch of captures.read(call.caller, { capture, rows })) {
-      for (const [index, message] of batch.messages.entries()) {
-        const foundAt = pathOf(id, message, origin)
-        if (!foundAt || sightings.size === SIGHTINGS) continue
-        const { sentAt, deliveries: receiveCount, position } = message
-        // Identical messages in one capture are separate sightings; the same one in two captures is not.
-        const same = JSON.stringify([connection.id, origin.destination, identity(message), position])
-        const copy = message.id === undefined ? (copies.get(same) ?? 0) + 1 : 1
-        copies.set(same, copy)
-        sightings.set(`${same}${copy}`, {
-          ...{
-            connection: connection.name,
-            destination: origin.destination,
-            capture,
-            id: message.id,
-            sentAt,
-            receiveCount,
-            foundAt,
-          },
-          row: batch.rows[index] as number,
-          deadLetterReason: message.deadLetter?.reason,
-        })
-      }
+  for await (const [key, sighting] of sightingsOf(call, id)) {
+    if (sightings.size === SIGHTINGS && !sightings.has(key)) {
+      notes.push(`Only the first ${counted(SIGHTINGS, 'sighting')} are shown.`)
+      break
     }
+    sightings.set(key, sighting)
   }
   const timeline = [...sightings.values()].sort(
     (left, right) => (left.sentAt ?? Number.MAX_VALUE) - (right.sentAt ?? Number.MAX_VALUE),
   )
   return { sightings: timeline, notes: call.services.redactor.value(notes) }
+}
+
+/** Peeks at each place into a capture, and says how far each look got. */
+async function captureEach(call: Call, places: readonly Place[], max: number): Promise<string[]> {
+  const reachable = new Map<Place, Opened>()
+  // Every question is asked before any place is looked at, so that answering one repeats no receive.
+  for (const place of places) {
+    const opened = await openPlace(call, place)
+    if (!opened.endpoint.browse && opened.endpoint.receive) await call.services.risks.check(call, opened)
+    reachable.set(place, opened)
+  }
+  const notes: string[] = []
+  for (const [place, opened] of reachable) {
+    const { id: capture } = await openCapture(call, opened.connection, opened.origin)
+    try {
+      const read = await beginRead(call, { ...place, capture, max })
+      await look(call, opened, read.tally, { picker: read.picker, onMessages: read.put })
+      notes.push(`${placeLabel(opened)}: ${read.finish().summary}`)
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error
+      notes.push(`${placeLabel(opened)}: ${error.message}`)
+    }
+  }
+  return notes
+}
+
+/** Identical messages in one capture have keys of their own; the same message in two captures has one key. */
+async function* sightingsOf(call: Call, id: string): AsyncGenerator<[key: string, sighting: Sighting]> {
+  const { captures } = call.services
+  for (const capture of captures.ownedBy(call.caller)) {
+    const { connection, origin } = capture
+    const lens = lensFor(call, capture)
+    const rows = await captures.worker.call('matching', capture.id, JSON.stringify(id))
+    const copies = new Map<string, number>()
+    for await (const batch of captures.read(call.caller, { capture: capture.id, rows })) {
+      for (const [index, message] of batch.messages.entries()) {
+        const foundAt = pathOf(id, message, lens)
+        if (!foundAt) continue
+        const same = JSON.stringify([connection.id, origin.destination, identity(message), message.position])
+        const copy = message.id === undefined ? (copies.get(same) ?? 0) + 1 : 1
+        copies.set(same, copy)
+        yield [
+          `${same}${copy}`,
+          {
+            connection: connection.name,
+            destination: origin.destination,
+            capture: capture.id,
+            row: batch.rows[index] as number,
+            id: message.id,
+            sentAt: message.sentAt,
+            receiveCount: message.deliveries,
+            deadLetterReason: message.deadLetter?.reason,
+            foundAt,
+          },
+        ]
+      }
+    }
+  }
 }
 
 /** The id must be a whole value, or a whole word of a text body: r-1 is not r-10. */
@@ -86,5 +102,6 @@ function pathOf(id: string, message: Message, lens: Lens): string | undefined {
     if (['string', 'number'].includes(kindOf(value)) && textOf(value) === id) return formatPath(path)
   }
   if (message.key && Buffer.from(id).equals(message.key)) return 'key'
-  return !decoded.json && decoded.text?.split(/[^\p{L}\p{N}_@.-]+/u).includes(id) ? 'body' : undefined
+  const words = decoded.json ? [] : (decoded.text?.split(/\.?(?:[^\p{L}\p{N}_@.-]+|$)/u) ?? [])
+  return words.includes(id) ? 'body' : undefined
 }

@@ -39,3 +39,8 @@ export class Marks {
     return new Map(rows.map((row) => [row.message, row]))
   }
 }
+
+/** A row that was read before its redrive is the original, and has not died again. */
+export function hasDiedAgain(redriven: Mark | undefined, lookedAt: number): boolean {
+  return redriven !== undefined && redriven.at < lookedAt
+}
