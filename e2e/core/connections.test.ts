@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { JsonText } from '../../electron/core/payload/json-text.ts'
 import { compileSchema } from '../../electron/core/payload/schema.ts'
-import { memoryKeychain, openCore } from './harness.ts'
+import { Store } from '../../electron/platform/store.ts'
+import { startSandbox } from '../../electron/sandbox/index.ts'
+import { memoryKeychain, openCore, tempHome } from './harness.ts'
 
 const draft = {
   name: 'rabbit',
@@ -53,6 +55,30 @@ describe('secrets', () => {
   })
 })
 
+test('a crashed sandbox whose owner still looks alive is not used', async () => {
+  const sandbox = await startSandbox()
+  await sandbox.stop()
+  const home = tempHome()
+  const store = new Store(home)
+  store.documents('sandbox').set('1', { endpoint: sandbox.endpoint, owner: { host: 'an-earlier-name', pid: 1 } })
+  store.close()
+  const { destinations } = await openCore({ home, surface: 'cli' }).run('destinations.list', { connection: 'sandbox' })
+  expect(destinations.map(({ name }) => name)).toContain('hack-it-up-registrations')
+})
+
+test('two URLs that differ only in their token each keep a link of their own', async () => {
+  const closed = []
+  const connect = async ({ url }) => ({
+    list: async () => [],
+    isBroken: () => false,
+    close: async () => closed.push(url),
+  })
+  const { run } = openCore({ providers: { nats: async () => ({ connect }) } })
+  for (const token of ['one', 'two', 'one'])
+    await run('destinations.list', { connection: `nats://${token}@127.0.0.1:1` })
+  expect(closed).toEqual([])
+})
+
 describe('sharing', () => {
   test('an exported file holds no secret, and importing it twice adds it once', async () => {
     const mine = openCore()
@@ -85,6 +111,20 @@ describe('sharing', () => {
     )
     const [added] = (await run('connections.import', { file })).added
     expect([added.settings, added.agents]).toEqual([{ url: 'amqp://127.0.0.1:1' }, { enabled: false, grants: [] }])
+  })
+
+  test('a schema that cannot be used is left out and named, so that its destination still opens', async () => {
+    const { run, home } = openCore()
+    const file = join(home, 'api.json')
+    const payload = { properties: { id: { type: 'string', required: true } } }
+    const servers = { dev: { url: '127.0.0.1:1', protocol: 'amqp' } }
+    writeFileSync(
+      file,
+      JSON.stringify({ asyncapi: '2.6.0', servers, channels: { orders: { publish: { message: { payload } } } } }),
+    )
+    const { added, notes } = await run('connections.import', { file })
+    await run('captures.open', { connection: added[0].id, destination: 'orders' })
+    expect(notes).toEqual([expect.stringMatching(/schema of orders was left out.*required/)])
   })
 
   const components = `

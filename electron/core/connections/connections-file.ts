@@ -9,7 +9,7 @@ import { fileFailure } from '../files/file-errors.ts'
 
 const VERSION = 1
 
-const savedSchema = z.object({
+export const savedSchema = z.object({
   id: z.string(),
   /** Rises with each edit, so that other processes know to connect anew. */
   revision: z.int(),

@@ -1,34 +1,84 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { ImportedConnections } from '../../../shared/commands/connections.ts'
 import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { errorText, Failure } from '../../../shared/model/errors.ts'
 import type { Call } from '../call.ts'
 import { readText } from '../files/read-text.ts'
-import { AsyncApi } from './asyncapi.ts'
-import { addShared, parseTeamFile } from './team-file.ts'
+import { channelsOn } from './asyncapi/channels.ts'
+import { ApiDocument } from './asyncapi/document.ts'
+import { serverConnection, serverNames } from './asyncapi/servers.ts'
+import { freeName, saveConnection } from './editing.ts'
+import { manifestOf } from './fields.ts'
+import type { KnownConnection } from './registry.ts'
+import { viewOf } from './registry.ts'
+import type { SharedConnection } from './team-file.ts'
+import { parseTeamFile, shareable } from './team-file.ts'
+
+interface Outcome {
+  readonly added: ConnectionView[]
+  readonly notes: string[]
+  refused: number
+}
 
 export async function importConnections(call: Call, file: string): Promise<ImportedConnections> {
   const document = await readDocument(file)
-  const result: { added: ConnectionView[]; notes: string[]; refused: number } = { added: [], notes: [], refused: 0 }
+  const outcome: Outcome = { added: [], notes: [], refused: 0 }
   if ('queuelensConnections' in document) {
-    for (const shared of parseTeamFile(document)) await addShared(call, shared, result)
-    return result
-  }
-  if (!('asyncapi' in document)) {
+    for (const shared of parseTeamFile(document)) await add(call, shared, outcome)
+  } else if ('asyncapi' in document) {
+    await addServers(call, new ApiDocument(document), outcome)
+  } else {
     throw new Failure(
       'bad-file',
       `${file} holds neither exported connections nor an AsyncAPI document.`,
       'Choose one of those.',
     )
   }
+  return outcome
+}
 
-  const { preferences } = call.services
-  const asyncApi = new AsyncApi(document)
-  for (const { connection, destinations } of asyncApi.servers()) {
-    const saved = await addShared(call, connection, result)
-    if (saved)
-      for (const { name, schema } of destinations) preferences.change(saved.id, name, { schema, starred: true })
+async function addServers(call: Call, api: ApiDocument, outcome: Outcome): Promise<void> {
+  for (const server of serverNames(api)) {
+    const shared = serverConnection(api, server)
+    if (!shared) outcome.refused++
+    const saved = shared && (await add(call, shared, outcome))
+    if (!saved) continue
+    for (const { name, schema } of channelsOn(api, server, manifestOf(saved.provider))) {
+      call.services.preferences.change(saved.id, name, { schema, starred: true })
+    }
   }
-  return { ...result, refused: result.refused + asyncApi.refusedServers, notes: [...result.notes, ...asyncApi.notes] }
+  outcome.notes.push(...api.notes)
+}
+
+/** Adds beside what is there, and never replaces. Undefined for one that cannot be added, with a note that says why. */
+async function add(call: Call, shared: SharedConnection, outcome: Outcome): Promise<KnownConnection | undefined> {
+  const { name, provider, needs } = shared
+  try {
+    const settings = shareable(provider, shared.settings)
+    const twin = call.services.connections
+      .all()
+      .find(
+        (known) =>
+          known.name === name &&
+          known.provider === provider &&
+          isDeepStrictEqual(shareable(provider, known.settings), settings),
+      )
+    if (twin) {
+      outcome.notes.push(`${name} is already here.`)
+      return twin
+    }
+    const readOnly = shared.readOnly || shared.environment === 'production'
+    const draft = { ...shared, readOnly, settings, name: freeName(call.services, name) }
+    const saved = await saveConnection(call, draft, { incomplete: true })
+    outcome.added.push(viewOf(saved))
+    if (needs.length > 0) outcome.notes.push(`${saved.name} still needs: ${needs.join(', ')}.`)
+    return saved
+  } catch (error) {
+    if (!(error instanceof Failure) || error.code === 'storage') throw error
+    outcome.refused++
+    outcome.notes.push(`${name} was not added: ${error.message}`)
+    return undefined
+  }
 }
 
 /** YAML, of which JSON is a part. */

@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { connect } from 'node:net'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { isDead, type Owner, thisProcess } from '../../platform/processes.ts'
 import type { Documents, Store } from '../../platform/store.ts'
@@ -32,8 +34,7 @@ export class SandboxHost {
   }
 
   async settings(name: string): Promise<Settings> {
-    const shared = this.#own ? undefined : this.#shared.all().find(([, { owner }]) => !isDead(owner))
-    const endpoint = shared?.[1].endpoint ?? (await this.start())
+    const endpoint = (this.#own ? undefined : await this.#findShared()) ?? (await this.start())
     return (this.#source.connections(endpoint).find((each) => each.name === name) as SandboxConnection).settings
   }
 
@@ -57,8 +58,27 @@ export class SandboxHost {
     await sandbox?.stop()
   }
 
+  /** A crashed owner can look alive: its pid was given out again, or this machine's name has changed. */
+  async #findShared(): Promise<string | undefined> {
+    for (const [, { endpoint, owner }] of this.#shared.all()) {
+      if (!isDead(owner) && (await isListening(endpoint))) return endpoint
+    }
+    return undefined
+  }
+
   #announce(endpoint: string): void {
     for (const [name, { owner }] of this.#shared.all()) if (isDead(owner)) this.#shared.delete(name)
     this.#shared.set(String(process.pid), { endpoint, owner: thisProcess() })
   }
+}
+
+async function isListening(endpoint: string): Promise<boolean> {
+  const { hostname, port } = new URL(endpoint)
+  const socket = connect(Number(port), hostname)
+  const isOpen = await once(socket, 'connect').then(
+    () => true,
+    () => false,
+  )
+  socket.destroy()
+  return isOpen
 }

@@ -36,16 +36,18 @@ export class Sessions {
   /** A cancel ends only this caller's wait; others may be waiting for the same link. */
   async get(connection: KnownConnection, { signal }: Ctx): Promise<Session> {
     const version = await connection.version()
-    const current = this.#open.get(connection.id)
+    // Two URLs that differ only in their secret have the same id, and may be two accounts.
+    const key = connection.kind === 'passing' ? version : connection.id
+    const current = this.#open.get(key)
     if (current?.version === version) {
       const session = await untilAborted(current.session, signal)
       if (!session.link.isBroken()) return session
-      if (this.#open.get(connection.id) !== current) return this.get(connection, { signal })
+      if (this.#open.get(key) !== current) return this.get(connection, { signal })
     }
-    void this.close(connection.id)
+    void this.close(key)
     const entry = { version, session: this.#connect(connection) }
-    this.#open.set(connection.id, entry)
-    entry.session.catch(() => this.#open.get(connection.id) === entry && this.#open.delete(connection.id))
+    this.#open.set(key, entry)
+    entry.session.catch(() => this.#open.get(key) === entry && this.#open.delete(key))
     return untilAborted(entry.session, signal)
   }
 

@@ -8,8 +8,8 @@ import { completeDraft, deleteConnection, freeName, saveConnection, savedConnect
 import { manifestOf } from '../connections/fields.ts'
 import { importConnections } from '../connections/import.ts'
 import { viewOf } from '../connections/registry.ts'
-import { roundTrip } from '../connections/round-trip.ts'
 import { exportConnections } from '../connections/team-file.ts'
+import { roundTrip } from '../round-trip/round-trip.ts'
 
 function changed({ services }: Call, id: string): ConnectionView {
   services.broadcast({ type: 'connections' })

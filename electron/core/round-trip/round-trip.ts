@@ -6,7 +6,10 @@ import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { type Call, confirm } from '../call.ts'
 import { capability, type Opened, openPlace, placeLabel, statsIfAny } from '../places.ts'
-import { type Trip, viaFeed, viaQueue, viaWebhook } from './round-trip-legs.ts'
+import type { Trip } from './trip.ts'
+import { viaFeed } from './via-feed.ts'
+import { viaQueue } from './via-queue.ts'
+import { viaWebhook } from './via-webhook.ts'
 
 /** Proves each path with one marked message, and never acknowledges any other. */
 export async function roundTrip(input: ParsedInput<'connections.roundTrip'>, call: Call): Promise<TestStep[]> {
