@@ -195,6 +195,7 @@ describe('policy', () => {
         (await fails(name, input, { consent: { confirmed: true, risk: true, typedName: queue } })).code,
       ]).toEqual([name, 'read-only'])
     }
+    expect((await fails('transfer.copy', attempts['transfer.copy'])).connection).toBe(connection)
     await run('connections.lift', { connection, lifted: true })
     expect((await fails('messages.send', { ...place, body: 'x' })).question.points).toEqual([
       expect.stringContaining('is production.'),
@@ -529,6 +530,9 @@ describe('diagnosis', () => {
       [queue, 'json.order.id'],
       [deadLetters, 'headers.trace'],
     ])
+    await aws.drain(queue)
+    const later = await run('diagnose.follow', { id: 'r-1', places: [place] }, RISK)
+    expect(later.sightings.map(({ destination }) => destination)).toEqual([deadLetters])
   })
 })
 

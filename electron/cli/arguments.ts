@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Start } from '../../shared/model/message.ts'
-import { parseTime } from '../core/filter/order.ts'
+import { parseTime } from '../core/payload/time.ts'
 
 export type Pair = readonly [name: string, value: string]
 

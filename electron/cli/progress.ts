@@ -1,6 +1,6 @@
 import type { Progress } from '../../shared/commands/events.ts'
 import type { TestStep } from '../../shared/model/findings.ts'
-import { isoTime } from '../core/payload/trigger-input.ts'
+import { isoTime } from '../core/payload/time.ts'
 import { counted, numeral } from '../core/wording.ts'
 import { say, showStatus } from './terminal.ts'
 

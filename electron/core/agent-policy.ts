@@ -1,8 +1,10 @@
+import type { Place } from '../../shared/commands/define.ts'
 import type { CommandName, ParsedInput } from '../../shared/commands/index.ts'
 import type { AgentAccess, Permission } from '../../shared/model/connection.ts'
 import { Failure } from '../../shared/model/errors.ts'
 import { LIMITS } from '../../shared/model/limits.ts'
 import type { Call } from './call.ts'
+import { byIdOrName } from './connections/registry.ts'
 
 interface Need {
   readonly permission: Permission
@@ -21,6 +23,11 @@ function onLeases(leases: readonly string[], permission: Permission, { services,
   }))
 }
 
+function toRead({ connection, destination, max }: Place & { max?: number }, permission: Permission): Need[] {
+  if (max !== undefined && max <= LIMITS.agentMessages) return [{ permission, connection, destination }]
+  throw new Failure('too-large', `An agent reads at most ${LIMITS.agentMessages} messages at a time.`, 'Ask for fewer.')
+}
+
 /** Everything an agent can run. A command that is not here, or whose rule gives undefined, is refused. */
 const RULES: { readonly [Name in CommandName]?: Needs<Name> } = {
   'connections.list': () => [],
@@ -34,11 +41,9 @@ const RULES: { readonly [Name in CommandName]?: Needs<Name> } = {
     input.file || input.capture
       ? undefined
       : [{ ...input, permission: 'diagnose' }, ...(input.peek ? [{ ...input, permission: 'peek' } as const] : [])],
-  'messages.peek': (input) => (input.includeHandles ? undefined : [{ ...input, permission: 'peek' }]),
+  'messages.peek': (input) => (input.includeHandles ? undefined : toRead(input, 'peek')),
   'messages.receive': (input) =>
-    input.includeHandles || input.autoExtend || input.afterwards !== 'hold'
-      ? undefined
-      : [{ ...input, permission: 'receive' }],
+    input.includeHandles || input.autoExtend || input.afterwards !== 'hold' ? undefined : toRead(input, 'receive'),
   'messages.send': (input) => [{ ...input, permission: 'publish' }],
   'leases.settle': ({ leases, outcome }, call) =>
     onLeases(leases, outcome === 'release' ? 'receive' : 'acknowledge', call),
@@ -62,17 +67,6 @@ export function checkGrants<Name extends CommandName>(
 ): (name: string) => void {
   const needs = (RULES[name] as Needs<Name> | undefined)?.(input, call)
   if (!needs) throw new Failure('not-granted', 'Agents cannot do that.', 'Ask the user to do it in Queuelens.')
-  if (
-    name.startsWith('messages.') &&
-    name !== 'messages.send' &&
-    !(Number((input as { max?: number }).max) <= LIMITS.agentMessages)
-  ) {
-    throw new Failure(
-      'too-large',
-      `An agent reads at most ${LIMITS.agentMessages} messages at a time.`,
-      'Ask for fewer.',
-    )
-  }
   checkNeeds(needs, call)
   return (destination) =>
     checkNeeds(
@@ -84,8 +78,7 @@ export function checkGrants<Name extends CommandName>(
 function checkNeeds(needs: readonly Need[], call: Call): void {
   const connections = call.services.connections.all()
   for (const { permission, connection: reference, destination } of needs) {
-    const connection =
-      connections.find(({ id }) => id === reference) ?? connections.find(({ name }) => name === reference)
+    const connection = byIdOrName(connections, reference)
     if (connection && isGranted(connection.agents, permission, destination)) continue
     throw new Failure(
       'not-granted',

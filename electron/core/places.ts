@@ -5,9 +5,9 @@ import type { Endpoint } from '../providers/contract.ts'
 import { type Call, hasAgreed } from './call.ts'
 import type { KnownConnection } from './connections/registry.ts'
 import type { Session } from './connections/sessions.ts'
+import { placeKey } from './destinations/preferences.ts'
 import type { Origin } from './payload/trigger-input.ts'
 import { isReadOnly } from './policy.ts'
-import { placeKey } from './preferences.ts'
 
 /** A destination that is ready for use. */
 export interface Opened extends Session {

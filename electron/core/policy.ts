@@ -25,5 +25,10 @@ export function allow(caller: Caller, connection: KnownConnection, effect: Effec
     cli: `Lift it for ${LIMITS.liftMinutes} minutes with: queuelens connection lift ${JSON.stringify(connection.name)}`,
     agent: 'Only the user can change that, by editing the connection.',
   }
-  throw new Failure('read-only', `${connection.name} is read-only, which refuses ${refused}.`, hints[caller.surface])
+  throw Failure.from({
+    code: 'read-only',
+    message: `${connection.name} is read-only, which refuses ${refused}.`,
+    hint: hints[caller.surface],
+    connection: connection.id,
+  })
 }

@@ -74,11 +74,9 @@ export const transferCommands = {
   /** Sends copies to the place named, from exactly one of `selection`, `collection` and `file`. Import is this too. */
   'transfer.replay': returning<TransferReport>()('write', {
     ...place,
-    selection: selection.optional(),
+    ...choice,
     collection: name.optional(),
     file: file.optional(),
-    where: z.string().optional(),
-    max: count.optional(),
     edit: editSchema.optional(),
     repeat: count.max(1_000_000).default(1),
     keepSpacing: z.boolean().default(false),
@@ -99,7 +97,7 @@ export const transferCommands = {
   /** From a selection, or from any file that replay takes. */
   'collections.save': returning<CollectionView>()('local', {
     name,
-    selection: selection.optional(),
+    ...choice,
     file: file.optional(),
   }),
   'collections.share': returning<null>()('local', { name, file }),

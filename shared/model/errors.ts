@@ -35,6 +35,8 @@ export interface Problem {
   /** The next step. */
   readonly hint: string
   readonly question?: Question
+  /** The id of the read-only connection that refused. */
+  readonly connection?: string
 }
 
 export type Result<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly error: Problem }
@@ -44,6 +46,7 @@ export class Failure extends Error implements Problem {
   readonly code: ErrorCode
   readonly hint: string
   readonly question?: Question
+  connection?: string
 
   constructor(code: ErrorCode, message: string, hint: string, question?: Question) {
     super(message)
@@ -53,9 +56,17 @@ export class Failure extends Error implements Problem {
   }
 
   static from(problem: Problem): Failure {
-    return new Failure(problem.code, problem.message, problem.hint, problem.question)
+    const { code, message, hint, question, connection } = problem
+    return Object.assign(new Failure(code, message, hint, question), { connection })
   }
 }
+
+export function isFailure(error: unknown, ...codes: ErrorCode[]): error is Failure {
+  return error instanceof Failure && codes.includes(error.code)
+}
+
+/** Trying again later may work. */
+export const PASSING_FAULTS: readonly ErrorCode[] = ['unreachable', 'timeout', 'throttled']
 
 export function errorText(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
@@ -63,8 +74,8 @@ export function errorText(error: unknown): string {
 
 export function toProblem(error: unknown): Problem {
   if (error instanceof Failure) {
-    const { code, message, hint, question } = error
-    return question ? { code, message, hint, question } : { code, message, hint }
+    const { code, message, hint, question, connection } = error
+    return { code, message, hint, ...(question && { question }), ...(connection && { connection }) }
   }
   if (error instanceof Error && error.name === 'AbortError') {
     return { code: 'cancelled', message: 'Cancelled.', hint: 'Run it again to continue.' }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { isoTime } from '../../core/payload/trigger-input.ts'
+import { isoTime } from '../../core/payload/time.ts'
 import { counted } from '../../core/wording.ts'
 import { verb, wholeNumber } from '../arguments.ts'
 import type { Cli } from '../cli.ts'

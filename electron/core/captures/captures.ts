@@ -23,12 +23,18 @@ export interface OpenCapture {
   readonly changes: Throttle<CaptureStatus>
   status: CaptureStatus
   cutShort?: string
+  /** It was opened to follow an id, so no caller knows to close it. */
+  isFollowed?: boolean
   onStatus?: (status: CaptureStatus) => void
 }
 
 export interface SelectedBatch {
   readonly rows: readonly number[]
   readonly messages: readonly Message[]
+}
+
+export function isFrom({ connection, origin }: OpenCapture, opened: Opened): boolean {
+  return connection.id === opened.connection.id && origin.destination === opened.endpoint.name
 }
 
 /** Which read into the capture brought a row, and when. */
@@ -65,7 +71,10 @@ export class Captures {
       changes: new Throttle(({ total, matched }) => owner.notify({ type: 'capture', capture: id, total, matched })),
     }
     this.#open.set(id, capture)
-    await this.worker.call('configure', id, reading)
+    await this.worker.call('configure', id, reading).catch(async (error: unknown) => {
+      await this.close(capture)
+      throw error
+    })
     return capture
   }
 
@@ -76,11 +85,11 @@ export class Captures {
   }
 
   /** Rows are acted on only where they were read. */
-  checkSource({ connection, origin }: OpenCapture, opened: Opened): void {
-    if (connection.id === opened.connection.id && origin.destination === opened.endpoint.name) return
+  checkSource(capture: OpenCapture, opened: Opened): void {
+    if (isFrom(capture, opened)) return
     throw new Failure(
       'invalid-input',
-      `Those rows belong to ${origin.destination} on ${connection.name}.`,
+      `Those rows belong to ${capture.origin.destination} on ${capture.connection.name}.`,
       'Select rows of this destination.',
     )
   }

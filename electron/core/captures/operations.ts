@@ -31,7 +31,7 @@ export interface Reading {
 }
 
 /** How one row is to be presented. */
-export interface Look {
+export interface PresentedRow {
   readonly row: number
   readonly handle?: ShownHandle
   readonly shaped?: Shaped
@@ -136,7 +136,7 @@ export class CaptureOperations {
     return messages
   }
 
-  message(id: string, { row, handle, shaped }: Look): MessageView {
+  message(id: string, { row, handle, shaped }: PresentedRow): MessageView {
     const { capture } = this.#entry(id)
     return { row, ...buildMessageView(capture.inspect(row, handle), capture.validator, shaped) }
   }
@@ -146,10 +146,10 @@ export class CaptureOperations {
     return body ? asBuffer(body).toString('base64', offset, offset + length) : ''
   }
 
-  render(id: string, look: Look, template: string): Rendered {
-    const { text, misses } = compileTemplate(template).render(this.#presented(id, look))
-    const shown = LIMITS.shownCharacters
-    return { text: text.length > shown ? `${text.slice(0, shown)}… (shortened)` : text, misses }
+  render(id: string, shown: PresentedRow, template: string): Rendered {
+    const { text, misses } = compileTemplate(template).render(this.#presented(id, shown))
+    const most = LIMITS.shownCharacters
+    return { text: text.length > most ? `${text.slice(0, most)}… (shortened)` : text, misses }
   }
 
   sampleRows(id: string): number[] {
@@ -158,9 +158,9 @@ export class CaptureOperations {
     return Array.from({ length }, (_, index) => Math.floor((index * total) / length))
   }
 
-  paths(id: string, looks: readonly Look[]): { path: string; sample: string }[] {
+  paths(id: string, rows: readonly PresentedRow[]): { path: string; sample: string }[] {
     const samples = new Map<string, string>()
-    for (const [path, value] of looks.flatMap((look) => [...walk(this.#presented(id, look), 500)])) {
+    for (const [path, value] of rows.flatMap((shown) => [...walk(this.#presented(id, shown), 500)])) {
       const kind = kindOf(value)
       samples.set(formatPath(path), kind === 'object' ? '{…}' : kind === 'array' ? '[…]' : oneLine(textOf(value)))
     }
@@ -198,7 +198,7 @@ export class CaptureOperations {
     return rows.length
   }
 
-  #presented(id: string, { row, handle, shaped }: Look): Value {
+  #presented(id: string, { row, handle, shaped }: PresentedRow): Value {
     return shaped ? shaped.value : this.#entry(id).capture.inspect(row, handle).input
   }
 

@@ -60,7 +60,7 @@ export class ConnectionRegistry {
     const byUrl = manifestForUrl(reference)
     if (byUrl) return this.#passing(byUrl, reference, { url: reference })
     const all = this.all()
-    const known = all.find(({ id }) => id === reference) ?? all.find(({ name }) => name === reference)
+    const known = byIdOrName(all, reference)
     if (known) return known
     const ambient = manifests.find((manifest) => manifest.ambient && manifest.id === reference)
     if (ambient) return this.#passing(ambient, reference, {})
@@ -128,6 +128,10 @@ export class ConnectionRegistry {
       loadSettings: async () => this.prepared(manifest, settings),
     }
   }
+}
+
+export function byIdOrName<T extends ConnectionView>(all: readonly T[], reference: string): T | undefined {
+  return all.find(({ id }) => id === reference) ?? all.find(({ name }) => name === reference)
 }
 
 export function viewOf({

@@ -13,10 +13,6 @@ export interface SplitSettings {
   readonly secrets: Readonly<Record<string, string>>
 }
 
-export function isEnvironmentReference(value: unknown): boolean {
-  return typeof value === 'string' && ENVIRONMENT_REFERENCE.test(value)
-}
-
 export function splitSettings(manifest: ProviderManifest, settings: Settings): SplitSettings {
   const fields = fieldsOf(manifest)
   const open: SavedConnection['settings'] = {}
@@ -24,10 +20,9 @@ export function splitSettings(manifest: ProviderManifest, settings: Settings): S
   for (const [name, value] of Object.entries(settings)) {
     if (value === undefined || value === '') continue
     const meta = fields.get(name)
-    if (meta?.secret && !isEnvironmentReference(value)) secrets[name] = String(value)
-    else if (meta?.input === 'url') open[name] = splitUrl(String(value)).masked
-    else open[name] = value
-    if (meta?.input === 'url' && name in open && open[name] !== value) secrets[name] = String(value)
+    const isSecret = meta?.secret && !ENVIRONMENT_REFERENCE.test(String(value))
+    if (!isSecret) open[name] = meta?.input === 'url' ? splitUrl(String(value)).masked : value
+    if (open[name] !== value) secrets[name] = String(value)
   }
   return { open, secrets }
 }

@@ -5,14 +5,15 @@ import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { formatPath } from '../../../shared/model/path.ts'
 import type { Call } from '../call.ts'
+import { isFrom } from '../captures/captures.ts'
 import { openCapture } from '../captures/open.ts'
 import { identity } from '../payload/identity.ts'
 import { Inspected, type Lens } from '../payload/inspected.ts'
 import { walk } from '../payload/path.ts'
 import { kindOf, textOf } from '../payload/value.ts'
 import { type Opened, openPlace, placeLabel } from '../places.ts'
+import { lensFor } from '../reading/lens.ts'
 import { look } from '../reading/look.ts'
-import { lensFor } from '../reading/picker.ts'
 import { beginRead } from '../reading/read.ts'
 import { counted } from '../wording.ts'
 
@@ -48,7 +49,7 @@ async function captureEach(call: Call, places: readonly Place[], max: number): P
   }
   const notes: string[] = []
   for (const [place, opened] of reachable) {
-    const { id: capture } = await openCapture(call, opened.connection, opened.origin)
+    const capture = await freshCapture(call, opened)
     try {
       const read = await beginRead(call, { ...place, capture, max })
       await look(call, opened, read.tally, { picker: read.picker, onMessages: read.put })
@@ -59,6 +60,16 @@ async function captureEach(call: Call, places: readonly Place[], max: number): P
     }
   }
   return notes
+}
+
+/** Takes the place of an earlier follow's, whose messages may have gone since. */
+async function freshCapture(call: Call, opened: Opened): Promise<string> {
+  const { captures } = call.services
+  for (const earlier of captures.ownedBy(call.caller))
+    if (earlier.isFollowed && isFrom(earlier, opened)) await captures.close(earlier)
+  const capture = await openCapture(call, opened.connection, opened.origin)
+  capture.isFollowed = true
+  return capture.id
 }
 
 /** Identical messages in one capture have keys of their own; the same message in two captures has one key. */

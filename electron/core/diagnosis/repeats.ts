@@ -1,8 +1,8 @@
 import type { CheckResults, Finding, SkippedCheck } from '../../../shared/model/findings.ts'
 import { compareNumbers } from '../filter/order.ts'
+import { JSON_NUMBER } from '../payload/json-text.ts'
 import { parsePath, textAt } from '../payload/path.ts'
 import { oneLine } from '../payload/preview.ts'
-import { JSON_NUMBER } from '../payload/trigger-input.ts'
 import { counted } from '../wording.ts'
 import { nameOf, type Seen, some } from './evidence.ts'
 

@@ -1,4 +1,4 @@
-import { JSON_NUMBER } from '../payload/trigger-input.ts'
+import { JSON_NUMBER } from '../payload/json-text.ts'
 
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/
 

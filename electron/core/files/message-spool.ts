@@ -21,3 +21,12 @@ export class MessageSpool {
     this.#file.close()
   }
 }
+
+export async function withSpool<T>(work: (spool: MessageSpool) => Promise<T>): Promise<T> {
+  const spool = new MessageSpool()
+  try {
+    return await work(spool)
+  } finally {
+    spool.close()
+  }
+}

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs'
+import { TextDecoder } from 'node:util'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { Failure } from '../../../shared/model/errors.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'

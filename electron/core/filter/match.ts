@@ -1,9 +1,10 @@
 import type { Inspected } from '../payload/inspected.ts'
+import { JSON_NUMBER } from '../payload/json-text.ts'
 import { selectAll } from '../payload/path.ts'
 import { foldCase } from '../payload/search-text.ts'
-import { JSON_NUMBER } from '../payload/trigger-input.ts'
+import { parseTime } from '../payload/time.ts'
 import { entriesOf, kindOf, textOf, type Value } from '../payload/value.ts'
-import { compareNumbers, compareText, parseTime } from './order.ts'
+import { compareNumbers, compareText } from './order.ts'
 import { type Filter, type Literal, type Operator, parseFilter } from './parse.ts'
 
 export type Matcher = (message: Inspected) => boolean

@@ -1,14 +1,11 @@
 import type { ConnectionView } from '../../../shared/model/connection.ts'
-import { Failure } from '../../../shared/model/errors.ts'
-import type { TestStep } from '../../../shared/model/findings.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
-import { pause } from '../../support/pause.ts'
 import type { Call, HandlersOf } from '../call.ts'
-import { completeDraft, deleteConnection, freeName, saveConnection, savedConnection } from '../connections/editing.ts'
-import { manifestOf } from '../connections/fields.ts'
+import { deleteConnection, freeName, saveConnection, savedConnection } from '../connections/editing.ts'
 import { importConnections } from '../connections/import.ts'
 import { viewOf } from '../connections/registry.ts'
 import { exportConnections } from '../connections/team-file.ts'
+import { testConnection } from '../connections/test-connection.ts'
 import { roundTrip } from '../round-trip/round-trip.ts'
 
 function changed({ services }: Call, id: string): ConnectionView {
@@ -16,16 +13,7 @@ function changed({ services }: Call, id: string): ConnectionView {
   return viewOf(services.connections.find(id))
 }
 
-export const connectionHandlers: HandlersOf<'app' | 'sandbox' | 'connections'> = {
-  'app.status': async (_, { services }) => ({ keychain: await services.keychain.available(), home: services.home }),
-
-  async 'sandbox.run'({ port }, call) {
-    call.services.sandbox.shares = true
-    call.report({ type: 'listening', url: await call.services.sandbox.start(port) })
-    await pause(Number.POSITIVE_INFINITY, call.signal)
-    return null
-  },
-
+export const connectionHandlers: HandlersOf<'connections'> = {
   'connections.list'(_, { services, caller }) {
     const all = services.connections.all().map(viewOf)
     if (caller.surface !== 'agent') return all
@@ -73,27 +61,7 @@ export const connectionHandlers: HandlersOf<'app' | 'sandbox' | 'connections'> =
     return changed(call, id)
   },
 
-  async 'connections.test'({ connection, draft, destination }, call) {
-    const { connections, sessions, redactor } = call.services
-    const known = !draft && connection ? connections.find(connection) : undefined
-    const provider = draft?.provider ?? known?.provider
-    if (!provider) throw new Failure('invalid-input', 'There is nothing to test.', 'Name a connection.')
-    const manifest = manifestOf(provider)
-    const settings = draft
-      ? connections.prepared(manifest, await completeDraft(call.services, draft))
-      : ((await known?.loadSettings()) ?? {})
-    const steps: TestStep[] = []
-    for await (const step of (await sessions.provider(provider)).test(
-      settings,
-      destination ?? manifest.defaultDestination?.(settings),
-      call,
-    )) {
-      steps.push(redactor.value(step))
-      call.report({ type: 'step', step })
-    }
-    return steps
-  },
-
+  'connections.test': testConnection,
   'connections.roundTrip': roundTrip,
 
   async 'connections.export'({ file, connections: names }, { services }) {

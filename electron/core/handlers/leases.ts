@@ -3,9 +3,9 @@ import type { LeaseResult } from '../../../shared/model/lease.ts'
 import type { Call, HandlersOf } from '../call.ts'
 import { type KeepForUndo, prepareDelete } from '../history/undo.ts'
 import { type Lease, leaseView } from '../leases/lease.ts'
+import { deadLetterRoute, holdSeconds } from '../leases/terms.ts'
 import type { Opened } from '../places.ts'
 import { allow } from '../policy.ts'
-import { deadLetterRoute, holdSeconds } from '../reading/receive.ts'
 import { counted } from '../wording.ts'
 
 function byPlace(leases: readonly Lease[]): [Opened, Lease[]][] {

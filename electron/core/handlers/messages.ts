@@ -1,16 +1,17 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
-import { act } from '../actions.ts'
 import type { HandlersOf } from '../call.ts'
+import { act } from '../destinations/act.ts'
 import { leaseView } from '../leases/lease.ts'
 import { openPlace, statsIfAny } from '../places.ts'
+import { hold } from '../reading/hold.ts'
 import { look } from '../reading/look.ts'
 import { beginRead } from '../reading/read.ts'
-import { hold, receiveAndSettle } from '../reading/receive.ts'
+import { receiveAndSettle } from '../reading/receive-and-settle.ts'
 import { tail } from '../reading/tail.ts'
 import { listen, setSubscribed } from '../reading/webhook.ts'
-import { send } from '../send.ts'
 import { deleteRows } from '../transfer/delete.ts'
+import { send } from '../transfer/send.ts'
 
 export const messageHandlers: HandlersOf<'messages' | 'webhook'> = {
   async 'messages.peek'(input, call) {

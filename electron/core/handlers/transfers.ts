@@ -1,15 +1,15 @@
 import type { HandlersOf } from '../call.ts'
 import { exportMessages } from '../files/export.ts'
-import { compileFilter } from '../filter/match.ts'
-import { Inspected } from '../payload/inspected.ts'
+import { withSpool } from '../files/message-spool.ts'
 import { capability, openPlace } from '../places.ts'
+import { lensFor } from '../reading/lens.ts'
 import { look } from '../reading/look.ts'
-import { lensFor, Picker } from '../reading/picker.ts'
+import { Picker } from '../reading/picker.ts'
 import { Tally } from '../reading/tally.ts'
 import { Ledger, type Verb } from '../transfer/ledger.ts'
 import { MOVE, move, REDRIVE } from '../transfer/move.ts'
 import { replay } from '../transfer/replay.ts'
-import { localMessages, withSpool } from '../transfer/sources.ts'
+import { chosenLocally, localMessages } from '../transfer/sources.ts'
 
 const COPY: Verb = { done: 'Copied', planned: 'copy', removes: false }
 const SEND: Verb = { done: 'Sent', planned: 'send', removes: false }
@@ -42,14 +42,7 @@ export const transferHandlers: HandlersOf<'transfer'> = {
       // Selected rows are decoded, for an edit, as their own destination decodes them.
       const capture = input.selection && call.services.captures.get(call.caller, input.selection.capture)
       const format = (capture && lensFor(call, capture).format) ?? lensFor(call, target).format
-      const matches = compileFilter(input.where)
-      for await (const batch of localMessages(call, input)) {
-        call.signal.throwIfAborted()
-        const chosen = batch.filter(
-          ({ message, ...origin }) => matches?.(new Inspected(message, { ...origin, format })) ?? true,
-        )
-        spool.add(chosen.slice(0, input.max && input.max - spool.count))
-      }
+      for await (const batch of chosenLocally(call, input, format)) spool.add(batch)
       return replay(call, spool, target, new Ledger(call), {
         ...input,
         format,

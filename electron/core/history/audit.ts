@@ -10,15 +10,19 @@ import { splitUrl } from '../redact.ts'
 
 /** These leave the broker's messages alone, but someone may later ask who did them. */
 const ALSO_AUDITED: readonly CommandName[] = [
-  ...([
-    'connections.save',
-    'connections.delete',
-    'connections.lift',
-    'connections.grant',
-    'connections.import',
-  ] as const),
-  ...(['messages.tail', 'webhook.listen', 'webhook.control', 'leases.reveal', 'captures.export'] as const),
-  ...(['journal.open', 'journal.clear', 'audit.clear'] as const),
+  'connections.save',
+  'connections.delete',
+  'connections.lift',
+  'connections.grant',
+  'connections.import',
+  'messages.tail',
+  'webhook.listen',
+  'webhook.control',
+  'leases.reveal',
+  'captures.export',
+  'journal.open',
+  'journal.clear',
+  'audit.clear',
 ]
 
 interface Audited extends Addressed {
@@ -75,4 +79,9 @@ export function listAudit(store: Store, max: number): AuditEntry[] {
   return store
     .all<{ json: string }>('SELECT json FROM audit ORDER BY id DESC LIMIT ?', max)
     .map(({ json }) => JSON.parse(json))
+}
+
+export function clearAudit(store: Store): void {
+  store.run('DELETE FROM audit')
+  store.compact()
 }

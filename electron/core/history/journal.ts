@@ -7,8 +7,9 @@ import type { Keychain } from '../../platform/keychain.ts'
 import type { Store } from '../../platform/store.ts'
 import type { Stored } from '../files/record.ts'
 import type { Opened } from '../places.ts'
+import { currentKey, keyNamed } from './journal-keys.ts'
 import { pack, unpack } from './packing.ts'
-import { newKey, seal, unseal } from './sealing.ts'
+import { seal, unseal } from './sealing.ts'
 
 export interface StoredEntry extends JournalEntry {
   readonly connectionId: string
@@ -41,7 +42,7 @@ export class Journal {
   }
 
   async begin({ connection, origin }: Opened): Promise<JournalWriter> {
-    const { keyId, key } = await this.#currentKey()
+    const { keyId, key } = await currentKey(this.#store, this.#keychain)
     const entry = randomUUID().slice(0, 8)
     let written = 0
     const write = (messages: readonly Message[]): void => {
@@ -110,19 +111,14 @@ export class Journal {
   }
 
   async *messages({ id, keyId }: StoredEntry): AsyncGenerator<Stored[]> {
-    const key = await this.#key(keyId)
+    const key = await keyNamed(this.#keychain, keyId)
     if (!key)
       throw new Failure('storage', 'The journal’s key is not in the keychain.', 'Unlock the keychain and try again.')
-    for (const batch of this.#store.all<{ id: number }>(
-      'SELECT id FROM journal_batches WHERE entry = ? ORDER BY id',
-      id,
-    )) {
-      for (const { sealed } of this.#store.all<{ sealed: Uint8Array }>(
-        'SELECT sealed FROM journal_batches WHERE id = ?',
-        batch.id,
-      )) {
-        yield unpack(unseal(key, sealed))
-      }
+    // One batch at a time, since an entry can be as large as the journal.
+    const batches = this.#store.all<{ id: number }>('SELECT id FROM journal_batches WHERE entry = ? ORDER BY id', id)
+    for (const batch of batches) {
+      const rows = this.#store.all<{ sealed: Uint8Array }>('SELECT sealed FROM journal_batches WHERE id = ?', batch.id)
+      for (const { sealed } of rows) yield unpack(unseal(key, sealed))
     }
   }
 
@@ -133,22 +129,5 @@ export class Journal {
   clear(): void {
     this.#store.run('DELETE FROM journal_entries')
     this.#store.compact()
-  }
-
-  async #key(keyId: string): Promise<Buffer | undefined> {
-    const text = (await this.#keychain.available()) ? await this.#keychain.get(`journal/${keyId}`) : undefined
-    return text ? Buffer.from(text, 'base64') : undefined
-  }
-
-  /** Each entry names its key, so two processes that both make a first one lose nothing. */
-  async #currentKey(): Promise<{ keyId: string; key: Buffer }> {
-    const names = this.#store.documents<string>('journal-key')
-    const currentId = names.get('current')
-    const current = currentId && (await this.#key(currentId))
-    if (currentId && current) return { keyId: currentId, key: current }
-    const made = { keyId: randomUUID(), key: newKey() }
-    await this.#keychain.set(`journal/${made.keyId}`, made.key.toString('base64'))
-    names.set('current', made.keyId)
-    return made
   }
 }

@@ -4,8 +4,8 @@ import type { LeaseResult, LeaseState } from '../../../shared/model/lease.ts'
 import type { Delivery, ItemResult, Outcome, Receive } from '../../providers/contract.ts'
 import type { Caller } from '../call.ts'
 import { capability, type Opened } from '../places.ts'
-import { extendAtBroker, settleLive, whyVoid } from '../reading/holding.ts'
 import { type Lease, type Terms, whyEnded, whyUnknown } from './lease.ts'
+import { extendAtBroker, settleLive, whyVoid } from './settling.ts'
 
 const SWEEP_MS = 250
 /** Ended leases are remembered so that their rows can say how they ended. */
@@ -61,25 +61,18 @@ export class Leases {
   }
 
   placesOf(owner: Caller, ids: readonly string[]): Opened[] {
-    const leases = ids.map((id) => this.#all.get(id)).filter((lease) => lease?.owner === owner)
-    return [...new Set(leases.map((lease) => (lease as Lease).opened))]
+    const leases = ids.flatMap((id) => this.#all.get(id) ?? []).filter((lease) => lease.owner === owner)
+    return [...new Set(leases.map(({ opened }) => opened))]
   }
 
   /** Splits ids into leases that are still held, and refusals with their reason. */
   claim(owner: Caller, ids: readonly string[]): { held: Lease[]; refused: LeaseResult[] } {
-    this.#sweep()
+    const own = this.heldBy(owner)
     const held: Lease[] = []
     const refused: LeaseResult[] = []
     for (const id of new Set(ids)) {
       const lease = this.#all.get(id)
-      if (lease?.owner !== owner)
-        refused.push({
-          lease: id,
-          error: whyUnknown(
-            id,
-            [...this.#held].filter((each) => each.owner === owner),
-          ),
-        })
+      if (lease?.owner !== owner) refused.push({ lease: id, error: whyUnknown(id, own) })
       else if (lease.state === 'held') held.push(lease)
       else refused.push({ lease: id, state: lease.state, error: whyEnded(lease) })
     }
@@ -97,15 +90,8 @@ export class Leases {
       leases,
       (receive, deliveries) => settleLive(receive, deliveries, outcome),
       (lease, error) => {
-        if (!error) this.#set(lease, SETTLED[outcome])
-        else if (error.code === 'timeout')
-          this.#set(lease, 'unknown', 'The broker did not answer, so it may or may not have been settled.')
-        else if (!this.#endIfVoid(lease))
-          this.#set(
-            lease,
-            error.code === 'lease-void' ? 'lost' : 'held',
-            error.code === 'lease-void' ? error.message : undefined,
-          )
+        if (error) this.#refused(lease, error)
+        else this.#set(lease, SETTLED[outcome])
       },
     )
     return [...results, ...refusals]
@@ -185,6 +171,14 @@ export class Leases {
     else this.#held.delete(lease)
     if (state !== 'held' && state !== 'settling') lease.delivery = undefined
     this.changed(lease)
+  }
+
+  #refused(lease: Lease, { code, message }: Problem): void {
+    if (code === 'timeout')
+      this.#set(lease, 'unknown', 'The broker did not answer, so it may or may not have been settled.')
+    else if (this.#endIfVoid(lease)) return
+    else if (code === 'lease-void') this.#set(lease, 'lost', message)
+    else this.#set(lease, 'held')
   }
 
   #endIfVoid(lease: Lease): boolean {

@@ -6,10 +6,9 @@ import type { Message } from '../../../shared/model/message.ts'
 import { EVERY, formatPath, type Path } from '../../../shared/model/path.ts'
 import { rewrapper } from './decode.ts'
 import type { Inspected } from './inspected.ts'
-import { JsonText, tryParseJson } from './json-text.ts'
+import { JSON_NUMBER, JsonText, tryParseJson } from './json-text.ts'
 import { parsePath, selectAll } from './path.ts'
 import { compileTemplate } from './template.ts'
-import { JSON_NUMBER } from './trigger-input.ts'
 
 export interface Edited {
   readonly message: Message

@@ -1,5 +1,6 @@
 import { type Node, parseTree } from 'jsonc-parser'
 
+export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:"]+/g
 
 /** Valid JSON kept as it was written, so numbers keep their spelling and repeated keys their place. */

@@ -2,7 +2,8 @@ import { isNumericType, type TypedHeader, type TypedValue } from '../../../share
 import type { Message } from '../../../shared/model/message.ts'
 import type { Spelled } from './bytes.ts'
 import { type Decoded, layerNames } from './decode.ts'
-import { JsonText } from './json-text.ts'
+import { JSON_NUMBER, JsonText } from './json-text.ts'
+import { isoTime } from './time.ts'
 import type { Value, ValueObject } from './value.ts'
 
 export interface Origin {
@@ -48,18 +49,11 @@ const MEMBERS = {
 export const INPUT_MEMBERS: readonly string[] = Object.keys(MEMBERS)
 export const DERIVED_MEMBERS: readonly string[] = ['json', 'layers']
 
-export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/
-
 /** With `members`, which must be among `INPUT_MEMBERS`, only those are worked out. */
 export function triggerInput(source: InputSource, members = INPUT_MEMBERS): ValueObject {
   const input: Record<string, Value | undefined> = {}
   for (const name of members) input[name] = MEMBERS[name as keyof typeof MEMBERS](source)
   return input
-}
-
-/** Undefined too for a time that a producer set beyond the calendar. */
-export function isoTime(at: number | undefined): string | undefined {
-  return at === undefined ? undefined : (new Date(at).toJSON() ?? undefined)
 }
 
 function headersValue(headers: readonly TypedHeader[]): ValueObject {

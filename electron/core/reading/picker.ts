@@ -1,24 +1,14 @@
 import type { Decoder } from '../../../shared/commands/define.ts'
 import type { Message } from '../../../shared/model/message.ts'
-import type { Call } from '../call.ts'
+import type { Delivery } from '../../providers/contract.ts'
 import { compileFilter } from '../filter/match.ts'
 import { Inspected, type Lens } from '../payload/inspected.ts'
-import { compileDecoder } from '../payload/layers/binary-formats.ts'
-import type { Origin } from '../payload/trigger-input.ts'
 import type { Tally } from './tally.ts'
 
 export interface Choice {
   readonly where?: string
   readonly max?: number
   readonly decoder?: Decoder
-}
-
-/** A destination that is open, or the one that a capture was read from. */
-type Source = { readonly connection: { readonly id: string }; readonly origin: Origin }
-
-export function lensFor({ services }: Call, { connection, origin }: Source, given?: Decoder): Lens {
-  const decoder = given ?? services.preferences.get(connection.id, origin.destination).decoder
-  return { ...origin, format: decoder && compileDecoder(decoder) }
 }
 
 /** Chooses the messages of a read by its filter and its `max`, and counts them. */
@@ -50,5 +40,9 @@ export class Picker {
     if (this.#accepts?.(message) === false) return false
     this.#tally.delivered++
     return true
+  }
+
+  among(deliveries: readonly Delivery[]): Delivery[] {
+    return deliveries.filter(({ message }) => this.takes(message))
   }
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/model/errors.ts'
-import type { Message } from '../../../shared/model/message.ts'
 import type { Documents, Store } from '../../platform/store.ts'
+import type { Delivery } from '../../providers/contract.ts'
 import type { Call } from '../call.ts'
 import { capability, type Opened } from '../places.ts'
 
@@ -32,8 +32,8 @@ export class RiskLedger {
     if (risks.some(({ deliveryLimit = ASSUMED_LIMIT }) => highest >= deliveryLimit - 1)) await this.check(call, opened)
   }
 
-  returned({ key }: Opened, messages: readonly Message[]): void {
-    const highest = messages.reduce((most, { deliveries = 0 }) => Math.max(most, deliveries), 0)
+  returned({ key }: Opened, returned: readonly Delivery[]): void {
+    const highest = returned.reduce((most, { message }) => Math.max(most, message.deliveries ?? 0), 0)
     if (highest > 0) this.#returned.set(key, highest)
     else this.#returned.delete(key)
   }
@@ -66,9 +66,10 @@ export class RiskLedger {
     })
   }
 
-  saw(opened: Opened, messages: readonly Message[]): void {
+  saw(opened: Opened, taken: readonly Delivery[]): void {
     const standing = this.#standing(opened)
-    for (const { deliveries } of messages) {
+    for (const { message } of taken) {
+      const { deliveries } = message
       if (deliveries === undefined) continue
       standing.highestSeen = standing.isFreshLook ? deliveries : Math.max(standing.highestSeen ?? 0, deliveries)
       standing.isFreshLook = false

@@ -12,6 +12,7 @@ export const SCAN_SECONDS = 30
 const LONG_SCAN_SECONDS = 300
 const FIRST_PAGE = 100
 const LARGEST_PAGE = 5_000
+const AT_LIMIT = `A scan holds at most ${numeral(LIMITS.scannedMessages)} messages or ${LIMITS.scannedBytes / 2 ** 30} GiB, and the rest were not examined.`
 
 export interface ScanOptions {
   /** How many more messages the caller could use. The scan ends at 0. */
@@ -36,79 +37,7 @@ export interface ScanOptions {
 
 /** Receives each message once, by holding what has been passed over. The caller has made the risk check. */
 export async function scan(call: Call, opened: Opened, tally: Tally, options: ScanOptions): Promise<void> {
-  const receive = capability(opened, 'receive')
-  const isLong =
-    !options.streaming &&
-    Math.min(tally.about ?? 0, options.filtered ? Number.POSITIVE_INFINITY : options.wanted()) > LIMITS.heldMessages
-  const ownSeconds = Math.min(isLong ? LONG_SCAN_SECONDS : SCAN_SECONDS, receive.visibility?.maxSeconds ?? 0)
-  const visibilitySeconds = receive.visibility && (options.visibilitySeconds ?? ownSeconds)
-  const holding = new Holding(receive, visibilitySeconds)
-  try {
-    let waitSeconds = options.waitSeconds ?? 0
-    for (
-      let page = FIRST_PAGE;
-      options.wanted() > 0 && !tally.signal.aborted;
-      page = Math.min(page * 2, LARGEST_PAGE)
-    ) {
-      const room = LIMITS.scannedMessages - holding.size
-      if (room <= 0 || holding.bytes > LIMITS.scannedBytes) {
-        const reason = `A scan holds at most ${numeral(LIMITS.scannedMessages)} messages or ${LIMITS.scannedBytes / 2 ** 30} GiB, and the rest were not examined.`
-        tally.shortfall = { stopped: 'limit', reason }
-        break
-      }
-      const streaming = options.streaming && !options.filtered
-      const unfiltered = streaming ? options.wanted() : Math.min(options.wanted(), LARGEST_PAGE, room)
-      const max = Math.min(
-        options.filtered ? Math.min(page, room) : unfiltered,
-        options.pageLimit ?? Number.POSITIVE_INFINITY,
-      )
-      const heldBefore = holding.size
-      // What held back an earlier page may have passed.
-      if (tally.shortfall?.stopped === 'cut-short') tally.shortfall = undefined
-      const taken = await takePage(
-        receive,
-        { max, waitSeconds, visibilitySeconds, streaming },
-        holding,
-        tally,
-        options,
-        (batch) =>
-          call.services.risks.saw(
-            opened,
-            batch.map(({ message }) => message),
-          ),
-      )
-      await options.settled?.()
-      // A short page is the end, unless what we did to it made way for more: a full window, or a FIFO group's head.
-      const madeWay = streaming
-        ? holding.size > heldBefore || tally.shortfall !== undefined
-        : opened.endpoint.orderedGroups && holding.size < heldBefore + taken
-      const isEnd = taken === 0 || (taken < max && !madeWay && holding.bytes <= LIMITS.scannedBytes)
-      waitSeconds = isEnd ? (options.patienceSeconds?.() ?? 0) : 0
-      if (isEnd && waitSeconds <= 0) break
-    }
-    if (options.wanted() > 0 && holding.size > 0) noteBlockedGroups(opened, tally)
-    await options.beforeRelease?.(holding)
-  } finally {
-    await options.settled?.().catch(() => undefined)
-    const { returned, stillHidden } = await holding.releaseAll()
-    if (stillHidden > 0) {
-      tally.unsettled += stillHidden
-      tally.note(`${counted(stillHidden)} could not be released, and will return when the broker's timeout passes.`)
-    }
-    markReceived(call, opened, returned)
-    if (tally.examined + returned.length > 0)
-      call.services.risks.returned(
-        opened,
-        returned.map(({ message }) => message),
-      )
-  }
-}
-
-function noteBlockedGroups({ endpoint }: Opened, tally: Tally): void {
-  const unreached = tally.about === undefined ? undefined : tally.about - tally.examined
-  if (!endpoint.orderedGroups || tally.shortfall || tally.signal.aborted || (unreached ?? 1) <= 0) return
-  const amount = unreached === undefined ? 'There may be more that' : `About ${counted(unreached)}`
-  tally.cutShort(`${amount} could not be reached: in a FIFO group, a message that is held blocks those behind it.`)
+  await new Scan(call, opened, tally, options).run()
 }
 
 export function markReceived({ services }: Call, { key }: Opened, deliveries: readonly Delivery[]): void {
@@ -119,33 +48,130 @@ export function markReceived({ services }: Call, { key }: Opened, deliveries: re
   )
 }
 
-/** Reads a take to its very end, whatever happens, so that nothing taken goes unaccounted for. */
-async function takePage(
-  receive: Receive,
-  take: Parameters<Receive['take']>[0],
-  holding: Holding,
-  tally: Tally,
-  options: ScanOptions,
-  onTaken: (deliveries: readonly Delivery[]) => void,
-): Promise<number> {
-  const stop = new AbortController()
-  const ctx = tally.until(stop.signal)
-  let taken = 0
-  let failure: { error: unknown } | undefined
-  for await (const batch of receive.take(take, ctx)) {
-    holding.add(batch)
-    onTaken(batch)
-    taken += batch.length
-    if (failure || tally.signal.aborted || options.wanted() <= 0) continue
-    try {
-      await options.onBatch(batch, holding)
-      tally.progress()
-    } catch (error) {
-      failure = { error }
-    }
-    const isFull = holding.bytes > LIMITS.scannedBytes || holding.size > LIMITS.scannedMessages
-    if (failure || options.wanted() <= 0 || isFull) stop.abort()
+class Scan {
+  readonly #call: Call
+  readonly #opened: Opened
+  readonly #tally: Tally
+  readonly #options: ScanOptions
+  readonly #receive: Receive
+  readonly #visibilitySeconds: number | undefined
+  readonly #holding: Holding
+  /** Nothing is passed over, so a prefetch window may apply. */
+  readonly #streams: boolean
+
+  constructor(call: Call, opened: Opened, tally: Tally, options: ScanOptions) {
+    this.#call = call
+    this.#opened = opened
+    this.#tally = tally
+    this.#options = options
+    this.#receive = capability(opened, 'receive')
+    const { visibility } = this.#receive
+    this.#visibilitySeconds =
+      visibility && (options.visibilitySeconds ?? Math.min(this.#ownSeconds(), visibility.maxSeconds))
+    this.#holding = new Holding(this.#receive, this.#visibilitySeconds)
+    this.#streams = options.streaming && !options.filtered
   }
-  if (failure) throw failure.error
-  return taken
+
+  async run(): Promise<void> {
+    try {
+      await this.#takePages()
+      this.#noteBlockedGroups()
+      await this.#options.beforeRelease?.(this.#holding)
+    } finally {
+      await this.#options.settled?.().catch(() => undefined)
+      await this.#release()
+    }
+  }
+
+  get #wantsMore(): boolean {
+    return this.#options.wanted() > 0 && !this.#tally.signal.aborted
+  }
+
+  #ownSeconds(): number {
+    const { streaming, filtered, wanted } = this.#options
+    const mostHeld = Math.min(this.#tally.about ?? 0, filtered ? Number.POSITIVE_INFINITY : wanted())
+    return !streaming && mostHeld > LIMITS.heldMessages ? LONG_SCAN_SECONDS : SCAN_SECONDS
+  }
+
+  async #takePages(): Promise<void> {
+    let waitSeconds = this.#options.waitSeconds ?? 0
+    for (let page = 0; this.#wantsMore; page++) {
+      if (this.#holding.size >= LIMITS.scannedMessages || this.#holding.bytes > LIMITS.scannedBytes) {
+        this.#tally.shortfall = { stopped: 'limit', reason: AT_LIMIT }
+        return
+      }
+      // What held back an earlier page may have passed.
+      if (this.#tally.shortfall?.stopped === 'cut-short') this.#tally.shortfall = undefined
+      const max = this.#pageSize(page)
+      const heldBefore = this.#holding.size
+      const taken = await this.#takePage(max, waitSeconds)
+      await this.#options.settled?.()
+      const isEnd = taken === 0 || (taken < max && !this.#explainsShortPage(taken, heldBefore))
+      waitSeconds = isEnd ? (this.#options.patienceSeconds?.() ?? 0) : 0
+      if (isEnd && waitSeconds <= 0) return
+    }
+  }
+
+  /** A filter's pages start small, since an early match spares the rest a receive. */
+  #pageSize(page: number): number {
+    const { filtered, wanted, pageLimit = Number.POSITIVE_INFINITY } = this.#options
+    if (this.#streams) return Math.min(wanted(), pageLimit)
+    const room = LIMITS.scannedMessages - this.#holding.size
+    return Math.min(filtered ? FIRST_PAGE * 2 ** page : wanted(), LARGEST_PAGE, room, pageLimit)
+  }
+
+  /** A short page is the end, unless we were in the way: with our own limit, a full window, or a FIFO group's head. */
+  #explainsShortPage(taken: number, heldBefore: number): boolean {
+    const { size, bytes } = this.#holding
+    if (bytes > LIMITS.scannedBytes) return true
+    if (this.#streams) return size > heldBefore || this.#tally.shortfall !== undefined
+    return this.#opened.endpoint.orderedGroups === true && size < heldBefore + taken
+  }
+
+  /** Reads a take to its very end, whatever happens, so that nothing taken goes unaccounted for. */
+  async #takePage(max: number, waitSeconds: number): Promise<number> {
+    const holding = this.#holding
+    const take = { max, waitSeconds, visibilitySeconds: this.#visibilitySeconds, streaming: this.#streams }
+    const stop = new AbortController()
+    let taken = 0
+    let failure: { error: unknown } | undefined
+    for await (const batch of this.#receive.take(take, this.#tally.until(stop.signal))) {
+      holding.add(batch)
+      this.#call.services.risks.saw(this.#opened, batch)
+      taken += batch.length
+      if (failure || !this.#wantsMore) continue
+      try {
+        await this.#options.onBatch(batch, holding)
+        this.#tally.progress()
+      } catch (error) {
+        failure = { error }
+      }
+      const isOverfull = holding.bytes > LIMITS.scannedBytes || holding.size > LIMITS.scannedMessages
+      if (failure || !this.#wantsMore || isOverfull) stop.abort()
+    }
+    if (failure) throw failure.error
+    return taken
+  }
+
+  #noteBlockedGroups(): void {
+    const { about, examined, shortfall } = this.#tally
+    if (!this.#opened.endpoint.orderedGroups || !this.#wantsMore || this.#holding.size === 0 || shortfall) return
+    if (about !== undefined && about <= examined) return
+    const amount = about === undefined ? 'There may be more that' : `About ${counted(about - examined)}`
+    this.#tally.cutShort(
+      `${amount} could not be reached: in a FIFO group, a message that is held blocks those behind it.`,
+    )
+  }
+
+  async #release(): Promise<void> {
+    const { returned, stillHidden } = await this.#holding.releaseAll()
+    if (stillHidden > 0) {
+      this.#tally.unsettled += stillHidden
+      this.#tally.note(
+        `${counted(stillHidden)} could not be released, and will return when the broker's timeout passes.`,
+      )
+    }
+    markReceived(this.#call, this.#opened, returned)
+    if (this.#tally.examined + returned.length > 0) this.#call.services.risks.returned(this.#opened, returned)
+  }
 }

@@ -5,10 +5,11 @@ import type { Inspected, Lens } from '../payload/inspected.ts'
 import { preview } from '../payload/preview.ts'
 import { compileSchema, type Validator } from '../payload/schema.ts'
 import { compileTemplate } from '../payload/template.ts'
-import { isoTime } from '../payload/trigger-input.ts'
+import { isoTime } from '../payload/time.ts'
 import { writeJson } from '../payload/value.ts'
 import type { Opened } from '../places.ts'
-import { type Item, Presenter } from './shapes.ts'
+import type { Item } from './presenter.ts'
+import { Presenter } from './presenter.ts'
 import type { Tally } from './tally.ts'
 
 export interface Written {

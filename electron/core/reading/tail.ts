@@ -1,21 +1,15 @@
 import type { ParsedInput } from '../../../shared/commands/index.ts'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure, PASSING_FAULTS } from '../../../shared/model/errors.ts'
 import type { Message, Start } from '../../../shared/model/message.ts'
-import type { Endpoint } from '../../providers/contract.ts'
+import type { BrowseOptions, Endpoint } from '../../providers/contract.ts'
 import { pause } from '../../support/pause.ts'
-import { type Call, confirm } from '../call.ts'
+import { type Call, confirm, note } from '../call.ts'
 import { openPlace } from '../places.ts'
 import { isReadOnly } from '../policy.ts'
+import { Bookmark } from './bookmark.ts'
 import type { Read } from './read.ts'
 
 const LONGEST_RETRY_MS = 10_000
-
-/** Where a tail had got to. */
-interface Bookmark {
-  readonly positions: Record<string, string>
-  /** When it was last known to be listening. */
-  at: number
-}
 
 interface Feed {
   deliver(messages: readonly Message[]): Promise<void>
@@ -28,25 +22,21 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
   const { opened, tally, picker } = read
   const isLog = opened.endpoint.browse?.positioned === true
   announce(call, read, input.start)
-  const bookmarks = call.services.store.documents<Bookmark>('tail')
-  const saved = input.start ? undefined : bookmarks.get(opened.key)
-  const bookmark: Bookmark = { positions: saved?.positions ?? {}, at: saved?.at ?? 0 }
-  const hasPositions = isLog || opened.endpoint.tap?.resumes === true
-  const canResume = (): boolean => isLog || Object.keys(bookmark.positions).length > 0
-  if (saved && canResume()) tally.note('Resuming where the last tail left off.')
+  const bookmark = new Bookmark(call.services.store, opened, { resumes: !input.start })
+  if (bookmark.isFromEarlierRun && bookmark.canResume) tally.note('Resuming where the last tail left off.')
 
-  let outage = saved && !canResume() ? 'Nothing was listening.' : undefined
+  let outage = bookmark.isFromEarlierRun && !bookmark.canResume ? 'Nothing was listening.' : undefined
   let failures = 0
   let listeningSince: number | undefined
-  let savedAt = 0
   const feed: Feed = {
     bookmark,
     listening() {
-      if (outage && !canResume())
-        call.report({ type: 'gap', gap: { from: bookmark.at, to: Date.now(), reason: outage } })
+      if (outage && !bookmark.canResume) {
+        call.report({ type: 'gap', gap: { from: bookmark.listenedAt, to: Date.now(), reason: outage } })
+      }
       outage = undefined
       listeningSince = Date.now()
-      bookmarks.set(opened.key, { ...bookmark, at: Date.now() })
+      bookmark.save()
       call.report({ type: 'listening' })
     },
     async deliver(messages) {
@@ -54,14 +44,7 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
       const picked = messages.filter(picker.takes)
       if (picked.length > 0) await read.put(picked)
       tally.progress()
-      const seen = messages.slice(0, tally.examined - before)
-      if (hasPositions)
-        for (const { partition = '', position } of seen)
-          if (position !== undefined) bookmark.positions[partition] = position
-      // A log's place is saved after every batch, so that even a crash repeats no position.
-      if (!hasPositions && Date.now() - savedAt < 1_000) return
-      savedAt = Date.now()
-      bookmarks.set(opened.key, { ...bookmark, at: savedAt })
+      bookmark.pass(messages.slice(0, tally.examined - before))
     },
   }
 
@@ -69,29 +52,25 @@ export async function tail(call: Call, read: Read, input: ParsedInput<'messages.
   while (!call.signal.aborted && picker.wanted() > 0) {
     try {
       endpoint ??= (await openPlace(call, input)).endpoint
-      // A partition that was empty, or appeared while we were away, is new in its entirety.
       const start: Start =
-        listeningSince || saved
-          ? { kind: 'after', positions: { ...bookmark.positions }, otherwise: { kind: 'earliest' } }
-          : (input.start ?? { kind: 'latest' })
+        listeningSince || bookmark.isFromEarlierRun ? bookmark.start : (input.start ?? { kind: 'latest' })
       await (isLog ? followLog(endpoint, read, feed, start) : followTap(call, endpoint, read, feed))
       break
     } catch (error) {
-      const isDropped = error instanceof Failure && ['unreachable', 'timeout', 'throttled'].includes(error.code)
       if (call.signal.aborted) break
-      if (!isDropped || !listeningSince) throw error
+      if (!isFailure(error, ...PASSING_FAULTS) || !listeningSince) throw error
       if (!outage) {
         // A server that accepts and hangs up at once is not asked again at full speed.
         if (Date.now() - listeningSince > LONGEST_RETRY_MS) failures = 0
-        bookmark.at = Date.now()
-        call.report({ type: 'note', text: `${error.message} Reconnecting.` })
+        bookmark.save()
+        note(call, `${error.message} Reconnecting.`)
       }
       outage ??= error.message
       endpoint = undefined
       await pause(Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS), call.signal)
     }
   }
-  if (listeningSince) bookmarks.set(opened.key, { ...bookmark, at: outage ? bookmark.at : Date.now() })
+  if (listeningSince && !outage) bookmark.save()
 }
 
 function announce(call: Call, { opened, tally }: Read, start: Start | undefined): void {
@@ -119,16 +98,17 @@ function announce(call: Call, { opened, tally }: Read, start: Start | undefined)
 }
 
 async function followLog(endpoint: Endpoint, { tally, picker }: Read, feed: Feed, start: Start): Promise<void> {
-  const { positions } = feed.bookmark
   const onAnchored = (anchors: Readonly<Record<string, string>>): void => {
-    Object.assign(positions, { ...anchors, ...positions })
+    feed.bookmark.anchor(anchors)
     feed.listening()
   }
-  for await (const messages of endpoint.browse?.from(
-    start,
-    { max: Number.POSITIVE_INFINITY, follow: true, onAnchored },
-    tally,
-  ) ?? []) {
+  const options: BrowseOptions = {
+    max: Number.POSITIVE_INFINITY,
+    follow: true,
+    onAnchored,
+    onAdvanced: (positions) => feed.bookmark.advance(positions),
+  }
+  for await (const messages of endpoint.browse?.from(start, options, tally) ?? []) {
     await feed.deliver(messages)
     if (picker.wanted() <= 0) return
   }

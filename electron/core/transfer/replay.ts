@@ -1,14 +1,15 @@
 import type { Edit, TransferReport } from '../../../shared/commands/transfers.ts'
 import { Failure } from '../../../shared/model/errors.ts'
-import type { Message, Outgoing } from '../../../shared/model/message.ts'
+import type { Message } from '../../../shared/model/message.ts'
+import type { Adapted, Publish } from '../../providers/contract.ts'
 import { pause } from '../../support/pause.ts'
 import { type Call, confirm, UNCANCELLED } from '../call.ts'
 import type { MessageSpool } from '../files/message-spool.ts'
 import type { Stored } from '../files/record.ts'
+import { perItem } from '../leases/settling.ts'
 import { compileEdit } from '../payload/edit.ts'
 import type { Lens } from '../payload/inspected.ts'
 import { capability, type Opened, placeLabel, productionPoints } from '../places.ts'
-import { perItem } from '../reading/holding.ts'
 import { counted } from '../wording.ts'
 import { type CopyRules, copyOf } from './copy-of.ts'
 import type { Ledger, Verb } from './ledger.ts'
@@ -27,6 +28,9 @@ export interface ReplayOptions {
   readonly allOrNothing?: boolean
 }
 
+/** The copy that the target would be sent. `number` counts the copies from 1. */
+type Copier = (stored: Stored, number: number, observers?: CopyRules) => Adapted
+
 /** Checks every message against the target, asks about what it cannot carry, and only then sends. */
 export async function replay(
   call: Call,
@@ -35,7 +39,7 @@ export async function replay(
   ledger: Ledger,
   options: ReplayOptions,
 ): Promise<TransferReport> {
-  const { verb, dryRun, edit, repeat = 1, keepEnvelope } = options
+  const { verb, dryRun, edit, format, keepEnvelope, repeat = 1 } = options
   const publish = capability(target, 'publish')
   if (edit?.content !== undefined && spool.count > 1) {
     throw new Failure(
@@ -44,62 +48,87 @@ export async function replay(
       'Select one, or set fields instead.',
     )
   }
-  const rules: CopyRules = { editor: edit && compileEdit(edit), keepEnvelope }
-  const adapt = ({ message, ...origin }: Stored, number: number, extra?: CopyRules): ReturnType<typeof copyOf> =>
-    copyOf(message, { ...origin, format: options.format }, target, number, { ...rules, ...extra })
-  const report = (): TransferReport => ledger.report(verb, dryRun, placeLabel(target))
+  const editor = edit && compileEdit(edit)
+  const copier: Copier = ({ message, ...origin }, number, observers) =>
+    copyOf(message, { ...origin, format }, target, number, { editor, keepEnvelope, ...observers })
 
   ledger.matched = spool.count * repeat
-  let checked = 0
-  const watch: CopyRules = {
-    onEdit: (before, after) => ledger.preview(before, after),
-    onNote: ledger.tally.note,
+  await checkAll(call, spool, copier, ledger, options)
+  if (publish.unconfirmed) ledger.tally.note(publish.unconfirmed)
+  if (!dryRun && !ledger.isOver && ledger.failed < ledger.matched) {
+    confirm(call, `Send ${counted(ledger.matched - ledger.failed)} to ${placeLabel(target)}?`, [
+      ...productionPoints(target),
+      ...ledger.losses,
+    ])
+    await sendAll(call, inTurn(spool, options, call.signal), copier, publish, ledger)
   }
+  return ledger.report(verb, dryRun, placeLabel(target))
+}
+
+async function checkAll(
+  call: Call,
+  spool: MessageSpool,
+  copier: Copier,
+  ledger: Ledger,
+  { allOrNothing, dryRun, repeat = 1 }: ReplayOptions,
+): Promise<void> {
+  const observers: CopyRules = { onEdit: (before, after) => ledger.preview(before, after), onNote: ledger.tally.note }
+  let checked = 0
   for (const batch of spool.batches()) {
     for (const stored of batch) {
-      const copy = adapt(stored, ++checked, watch)
+      const copy = copier(stored, ++checked, observers)
       if (copy.ok) for (const loss of copy.losses) ledger.losses.add(loss)
-      else if (!options.allOrNothing || dryRun) ledger.fail(copy.error, repeat)
+      else if (!allOrNothing || dryRun) ledger.fail(copy.error, repeat)
       else throw new Failure('bad-file', `Message ${checked}: ${copy.error.message} Nothing was sent.`, copy.error.hint)
     }
     // Lets a cancel, and the window's other calls, get through.
     await pause(1, call.signal)
-    if (call.signal.aborted) return report()
+    if (call.signal.aborted) return
   }
-  if (publish.unconfirmed) ledger.tally.note(publish.unconfirmed)
-  if (dryRun || ledger.failed === ledger.matched) return report()
-  confirm(call, `Send ${counted(ledger.matched - ledger.failed)} to ${placeLabel(target)}?`, [
-    ...productionPoints(target),
-    ...ledger.losses,
-  ])
+}
 
-  const pace = new Pace(options.perSecond, call.signal)
+async function sendAll(
+  call: Call,
+  slices: AsyncIterable<Stored[]>,
+  copier: Copier,
+  publish: Publish,
+  ledger: Ledger,
+): Promise<void> {
   let number = 0
-  for (let round = 0; round < repeat && !ledger.isOver; round++) {
-    for await (const batch of options.keepSpacing ? spaced(spool, call.signal) : spool.batches()) {
-      for await (const slice of pace.slices(batch)) {
-        const copies = slice.flatMap((stored): { message: Message; outgoing: Outgoing }[] => {
-          const copy = adapt(stored, ++number)
-          return copy.ok ? [{ message: stored.message, outgoing: copy.outgoing }] : []
-        })
-        const results = await perItem(copies.length, () =>
-          publish.send(
-            copies.map(({ outgoing }) => outgoing),
-            UNCANCELLED,
-          ),
-        )
-        for (const [index, result] of results.entries()) {
-          if (result.ok) ledger.sent++
-          else ledger.sendFailed(copies[index]?.message as Message, result.error)
-        }
-        call.report({ type: 'count', done: ledger.sent + ledger.failed, total: ledger.matched })
-        if (ledger.isOver) break
-      }
-      if (ledger.isOver) break
+  for await (const slice of slices) {
+    const copies = slice.flatMap((stored) => {
+      const copy = copier(stored, ++number)
+      return copy.ok ? [{ message: stored.message, outgoing: copy.outgoing }] : []
+    })
+    const results = await perItem(copies.length, () =>
+      publish.send(
+        copies.map(({ outgoing }) => outgoing),
+        UNCANCELLED,
+      ),
+    )
+    for (const [index, result] of results.entries()) {
+      if (result.ok) ledger.sent++
+      else ledger.sendFailed(copies[index]?.message as Message, result.error)
     }
+    call.report({ type: 'count', done: ledger.sent + ledger.failed, total: ledger.matched })
+    if (ledger.isOver) break
   }
   if (ledger.halted) ledger.failed = ledger.matched - ledger.sent
-  return report()
+}
+
+/** Every round of the messages, in slices that come when they are due. It ends on a cancel. */
+async function* inTurn(
+  spool: MessageSpool,
+  { repeat = 1, perSecond, keepSpacing }: ReplayOptions,
+  signal: AbortSignal,
+): AsyncGenerator<Stored[]> {
+  const pace = new Pace(perSecond, signal)
+  for (let round = 0; round < repeat; round++) {
+    for await (const batch of keepSpacing ? spaced(spool, signal) : spool.batches()) {
+      yield* pace.slices(batch)
+      if (signal.aborted) return
+    }
+  }
 }
 
 /** One at a time, as far apart as they were first sent. */

@@ -3,8 +3,11 @@ import { Failure } from '../../../shared/model/errors.ts'
 import { type Call, note } from '../call.ts'
 import { collectionFile } from '../files/collections.ts'
 import { readMessages } from '../files/import/index.ts'
-import { MessageSpool } from '../files/message-spool.ts'
 import type { Stored } from '../files/record.ts'
+import { compileFilter } from '../filter/match.ts'
+import type { Lens } from '../payload/inspected.ts'
+import { Inspected } from '../payload/inspected.ts'
+import type { Choice } from '../reading/picker.ts'
 
 export interface LocalSource {
   readonly selection?: Selection
@@ -34,11 +37,20 @@ export async function* localMessages(
     yield messages.map((message) => ({ ...origin, message }))
 }
 
-export async function withSpool<T>(work: (spool: MessageSpool) => Promise<T>): Promise<T> {
-  const spool = new MessageSpool()
-  try {
-    return await work(spool)
-  } finally {
-    spool.close()
+/** The whole source is read even past `max`, so that a bad line is still named. */
+export async function* chosenLocally(
+  call: Call,
+  { where, max = Number.POSITIVE_INFINITY, ...source }: LocalSource & Choice,
+  format?: Lens['format'],
+): AsyncGenerator<Stored[]> {
+  const matches = compileFilter(where)
+  let room = max
+  for await (const batch of localMessages(call, source)) {
+    call.signal.throwIfAborted()
+    const chosen = batch
+      .filter(({ message, ...origin }) => matches?.(new Inspected(message, { ...origin, format })) ?? true)
+      .slice(0, room)
+    room -= chosen.length
+    yield chosen
   }
 }

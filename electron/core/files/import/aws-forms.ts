@@ -4,8 +4,8 @@ import { PROPERTY } from '../../../../shared/model/message.ts'
 import { spell } from '../../payload/bytes.ts'
 import { attributeHeader } from '../../payload/layers/envelopes.ts'
 import type { Stored } from '../record.ts'
+import { amqpProperties } from './amqp-properties.ts'
 import { exactBytes, imported } from './imported.ts'
-import { managementProperties } from './management-properties.ts'
 
 type Members = Readonly<Record<string, unknown>>
 
@@ -135,7 +135,7 @@ function amqpMessage(value: unknown): Stored {
     if (wrapped.success) return bytesHeader(name, wrapped.data.bytes)
     return stringHeader(name, typeof each === 'string' ? each : JSON.stringify(each))
   })
-  return imported({ ...managementProperties(basicProperties), body: exactBytes(data, 'base64'), headers, redelivered })
+  return imported({ ...amqpProperties(basicProperties), body: exactBytes(data, 'base64'), headers, redelivered })
 }
 
 const logSchema = z.object({

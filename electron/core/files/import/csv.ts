@@ -2,17 +2,14 @@ import { Readable } from 'node:stream'
 import { errorText, Failure } from '../../../../shared/model/errors.ts'
 import { stringHeader } from '../../../../shared/model/headers.ts'
 import { LIMITS } from '../../../../shared/model/limits.ts'
-import { parseTime } from '../../filter/order.ts'
+import { parseTime } from '../../payload/time.ts'
 import { counted } from '../../wording.ts'
 import { undefuse } from '../csv-cells.ts'
 import type { Stored } from '../record.ts'
+import type { Header } from './csv-header.ts'
+import { BODY_TITLES, findHeader, foldTitle, LINE_BREAK } from './csv-header.ts'
 import { badLine, exactBytes, imported } from './imported.ts'
 
-const SEPARATORS = [',', ';', '\t', '|']
-/** For a file of one column, whose cells a spreadsheet quotes only when they hold its own separator. */
-const NO_SEPARATOR = '\u001f'
-const LINE_BREAK = /\r\n|\r|\n/
-const BODY_TITLES = ['body', 'messagebody', 'payload']
 const KNOWN_TITLES = [
   'bodyencoding',
   'messageid',
@@ -23,19 +20,6 @@ const KNOWN_TITLES = [
   'sentat',
   'receivecount',
 ]
-
-interface Header {
-  /** Counted from 1. Lines above it are a title. */
-  readonly line: number
-  readonly separator: string
-  /** Its writer puts a space after each separator. */
-  readonly isSpaced: boolean
-  readonly titles: readonly string[]
-}
-
-function fold(title: string): string {
-  return title.toLowerCase().replace(/[\s_-]/g, '')
-}
 
 export async function* csvMessages(
   head: string,
@@ -79,45 +63,15 @@ async function* skipLines(chunks: AsyncIterable<string>, count: number): AsyncGe
   }
 }
 
-async function findHeader(head: string): Promise<Header> {
-  const { parse } = await import('csv-parse/sync')
-  const split = (text: string, separator: string): string[] => {
-    const [cells = []]: string[][] = parse(text, {
-      delimiter: separator,
-      relax_quotes: true,
-      skip_records_with_error: true,
-    })
-    return cells.map((cell) => cell.trim())
-  }
-  const lines = head.split(LINE_BREAK, 50)
-  for (const [index, text] of lines.entries()) {
-    const [header] = [NO_SEPARATOR, ...SEPARATORS]
-      .map((separator) => ({
-        line: index + 1,
-        separator,
-        isSpaced: text.includes(`${separator} `),
-        titles: split(text, separator),
-      }))
-      .filter(({ titles }) => titles.some((title) => BODY_TITLES.includes(fold(title))))
-      .sort((left, right) => right.titles.length - left.titles.length)
-    if (header) return header
-  }
-  throw new Failure(
-    'bad-file',
-    `It is not JSON, and as CSV it has no "body" column; it begins "${lines.find((line) => line.trim())?.slice(0, 60)}".`,
-    'Add a header row that titles the column of message bodies "body".',
-  )
-}
-
 function rowReader({ line, titles }: Header, note: (text: string) => void): (cells: string[]) => Stored {
-  const folded = titles.map(fold)
+  const folded = titles.map(foldTitle)
   const bodyTitle = BODY_TITLES.find((title) => folded.includes(title)) as string
   if (folded.indexOf(bodyTitle) !== folded.lastIndexOf(bodyTitle)) {
     throw badLine(line, `two columns are titled "${bodyTitle}".`, 'Rename or remove one of them.')
   }
   const headerNames = titles.map((title) => /^headers?\.(.+)$/is.exec(title)?.[1])
   const unused = titles.filter(
-    (title, at) => title && !headerNames[at] && ![bodyTitle, ...KNOWN_TITLES].includes(fold(title)),
+    (title, at) => title && !headerNames[at] && ![bodyTitle, ...KNOWN_TITLES].includes(foldTitle(title)),
   )
   if (unused.length) note(`Not imported: the columns ${unused.join(', ')}. Title a column headers.NAME to send it.`)
   // Only our own export has this column, and only it defuses formulas.
@@ -131,7 +85,7 @@ function rowReader({ line, titles }: Header, note: (text: string) => void): (cel
     }
     const cell = (title: string): string | undefined => cells[folded.indexOf(title)]?.trim() || undefined
     const bytes = (title: string, text: string): Buffer => {
-      const encoding = fold(cell(`${title}encoding`) ?? 'utf8')
+      const encoding = foldTitle(cell(`${title}encoding`) ?? 'utf8')
       if (encoding !== 'utf8' && encoding !== 'base64') throw new Error(`${title}Encoding must be utf8 or base64.`)
       return exactBytes(text, encoding, title)
     }

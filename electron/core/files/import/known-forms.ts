@@ -3,9 +3,9 @@ import { Failure } from '../../../../shared/model/errors.ts'
 import type { TypedHeader, TypedValue } from '../../../../shared/model/headers.ts'
 import { JsonText } from '../../payload/json-text.ts'
 import { fromRecord, RECORD_VERSION, recordSchema, type Stored } from '../record.ts'
+import { amqpProperties } from './amqp-properties.ts'
 import { awsMessages } from './aws-forms.ts'
 import { exactBytes, imported } from './imported.ts'
-import { managementProperties } from './management-properties.ts'
 
 /** The messages in a value that some tool wrote around them. Undefined for anything else, which is itself a body. */
 export function recognise(value: unknown, text: string): Stored[] | undefined {
@@ -76,7 +76,7 @@ function managementReply(value: object, json: JsonText): Stored {
     )
   }
   const headers = typedMembers(json.member('properties')?.member('headers'))
-  return imported({ ...managementProperties(reply.properties), body, headers, redelivered: reply.redelivered })
+  return imported({ ...amqpProperties(reply.properties), body, headers, redelivered: reply.redelivered })
 }
 
 function typedMembers(object: JsonText | undefined): TypedHeader[] {

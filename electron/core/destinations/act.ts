@@ -1,13 +1,13 @@
-import type { CommandOutput, ParsedInput } from '../../shared/commands/index.ts'
-import { Failure, toProblem } from '../../shared/model/errors.ts'
-import type { Message } from '../../shared/model/message.ts'
-import type { Call } from './call.ts'
-import { prepareDelete } from './history/undo.ts'
-import { type Opened, openPlace } from './places.ts'
-import { look } from './reading/look.ts'
-import { Picker } from './reading/picker.ts'
-import { Tally } from './reading/tally.ts'
-import { counted } from './wording.ts'
+import type { CommandOutput, ParsedInput } from '../../../shared/commands/index.ts'
+import { Failure, toProblem } from '../../../shared/model/errors.ts'
+import type { Message } from '../../../shared/model/message.ts'
+import type { Call } from '../call.ts'
+import { prepareDelete } from '../history/undo.ts'
+import { type Opened, openPlace } from '../places.ts'
+import { look } from '../reading/look.ts'
+import { Picker } from '../reading/picker.ts'
+import { Tally } from '../reading/tally.ts'
+import { counted } from '../wording.ts'
 
 type ActInput = ParsedInput<'messages.act'>
 

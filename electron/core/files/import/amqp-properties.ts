@@ -2,7 +2,7 @@ import type { TypedHeader } from '../../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../../shared/model/message.ts'
 
 /** AMQP 0-9-1 basic properties, as the management API and Lambda spell them in snake or camel case. */
-export function managementProperties(
+export function amqpProperties(
   given: Readonly<Record<string, unknown>>,
 ): Pick<Message, 'id' | 'correlationId' | 'sentAt' | 'properties'> {
   const values = new Map(

@@ -1,13 +1,13 @@
-import type { CommandOutput, ParsedInput } from '../../shared/commands/index.ts'
-import { Failure } from '../../shared/model/errors.ts'
-import type { TypedHeader } from '../../shared/model/headers.ts'
-import { LIMITS } from '../../shared/model/limits.ts'
-import type { Outgoing } from '../../shared/model/message.ts'
-import type { ProviderManifest } from '../../shared/providers/manifest.ts'
-import type { Publish } from '../providers/contract.ts'
-import { type Call, confirm } from './call.ts'
-import { manifestOf } from './connections/fields.ts'
-import { capability, openPlace, placeLabel, productionPoints } from './places.ts'
+import type { CommandOutput, ParsedInput } from '../../../shared/commands/index.ts'
+import { Failure } from '../../../shared/model/errors.ts'
+import type { TypedHeader } from '../../../shared/model/headers.ts'
+import { LIMITS } from '../../../shared/model/limits.ts'
+import type { Outgoing } from '../../../shared/model/message.ts'
+import type { ProviderManifest } from '../../../shared/providers/manifest.ts'
+import type { Publish } from '../../providers/contract.ts'
+import { type Call, confirm } from '../call.ts'
+import { manifestOf } from '../connections/fields.ts'
+import { capability, openPlace, placeLabel, productionPoints } from '../places.ts'
 
 type SendInput = ParsedInput<'messages.send'>
 
@@ -46,18 +46,21 @@ function bodyOf({ body, bodyEncoding }: SendInput): Buffer | null {
   if (body === null) return null
   const text = bodyEncoding === 'base64' ? body.replace(/\s/g, '') : body
   const bytes = Buffer.from(text, bodyEncoding)
-  if (bytes.length > LIMITS.bodyBytes) {
-    throw new Failure(
-      'too-large',
-      `The body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB.`,
-      'Send a smaller one.',
-    )
-  }
+  checkBodySize(bytes.length)
   if (bytes.toString(bodyEncoding) === text) return bytes
   throw new Failure(
     'invalid-input',
     `The body is not valid ${bodyEncoding === 'base64' ? 'base64' : 'Unicode text'}.`,
     'Correct it; nothing was sent.',
+  )
+}
+
+export function checkBodySize(bytes: number): void {
+  if (bytes <= LIMITS.bodyBytes) return
+  throw new Failure(
+    'too-large',
+    `The body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB.`,
+    'Send a smaller one.',
   )
 }
 

@@ -1,7 +1,7 @@
-import type { Preferences } from '../../shared/commands/destinations.ts'
-import type { DestinationKind } from '../../shared/model/destination.ts'
-import type { Documents, Store } from '../platform/store.ts'
-import type { SandboxHost } from './connections/sandbox-host.ts'
+import type { Preferences } from '../../../shared/commands/destinations.ts'
+import type { DestinationKind } from '../../../shared/model/destination.ts'
+import type { Documents, Store } from '../../platform/store.ts'
+import type { SandboxHost } from '../connections/sandbox-host.ts'
 
 /** Null takes away what the sandbox ships with. */
 type Changes = { readonly [Name in keyof Preferences]?: Preferences[Name] | null }

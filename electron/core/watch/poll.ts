@@ -1,0 +1,97 @@
+import type { ParsedInput } from '../../../shared/commands/index.ts'
+import type { Tick } from '../../../shared/commands/watches.ts'
+import { LIMITS } from '../../../shared/model/limits.ts'
+import type { Call } from '../call.ts'
+import type { KeepForUndo } from '../history/undo.ts'
+import type { Lease } from '../leases/lease.ts'
+import { writeJson } from '../payload/value.ts'
+import { hold } from '../reading/hold.ts'
+import type { Presenter } from '../reading/presenter.ts'
+import type { Read } from '../reading/read.ts'
+import { post } from './post.ts'
+
+const LOGGED_RESULTS = 100
+
+export interface Watch {
+  readonly input: ParsedInput<'watches.run'>
+  readonly presenter: Presenter
+  readonly keep?: KeepForUndo
+}
+
+/** Releases wait for the end of the tick, so that it receives each message once. */
+export async function poll(call: Call, read: Read, running: Watch): Promise<Omit<Tick, 'at'>> {
+  const { leases } = call.services
+  const { input } = running
+  const all: Lease[] = []
+  const answers = new Map<Lease, string>()
+  try {
+    while (all.length < input.maxPerTick && !call.signal.aborted) {
+      const room = LIMITS.heldMessages - leases.heldBy(call.caller).length
+      if (room <= 0 && all.length > 0) break
+      const count = Math.min(input.batchSize, input.maxPerTick - all.length, Math.max(room, 1))
+      const waitSeconds = all.length === 0 ? input.waitSeconds : 0
+      const batch = await hold(call, read, {
+        count,
+        waitSeconds,
+        visibilitySeconds: input.visibilitySeconds,
+        autoExtend: false,
+      })
+      all.push(...batch)
+      await handle(call, batch, running, answers)
+      if (batch.length < count) break
+    }
+  } finally {
+    const unsettled = all.filter(({ state }) => state === 'held')
+    if (input.outcome === 'release' || input.outcome === 'ack') await leases.settle(unsettled, 'release')
+    if (input.outcome === 'leave') leases.leave(unsettled)
+  }
+  const outcome = ({ state }: Lease): string =>
+    state === 'acked' ? 'acknowledged' : state === 'held' && input.outcome === 'leave' ? 'left to time out' : state
+  return {
+    received: all.length,
+    results: all
+      .slice(0, LOGGED_RESULTS)
+      .map((lease) => ({ id: lease.messageId, answer: answers.get(lease), outcome: outcome(lease) })),
+  }
+}
+
+async function handle(
+  call: Call,
+  batch: readonly Lease[],
+  { input, presenter, keep }: Watch,
+  answers: Map<Lease, string>,
+): Promise<void> {
+  const items = batch.flatMap((lease) =>
+    lease.delivery ? [{ message: lease.delivery.message, handle: lease.delivery.handle, lease }] : [],
+  )
+  const acknowledge = async (accepted: typeof items): Promise<void> => {
+    const live = accepted.filter(({ lease, message }) => lease.state === 'held' && !message.unreadable)
+    keep?.(live.map(({ message }) => message))
+    await call.services.leases.settle(
+      live.map(({ lease }) => lease),
+      'ack',
+    )
+  }
+  if (!input.postTo)
+    return input.outcome === 'ack' ? acknowledge(items.filter(({ lease }) => !lease.isBlank)) : undefined
+
+  const failedGroups = new Set<string | undefined>()
+  for (const event of presenter.events(items)) {
+    const [first] = event.items
+    // As with a real trigger, a failure holds back the rest of its FIFO group.
+    if (
+      !first ||
+      call.signal.aborted ||
+      (first.lease.opened.endpoint.orderedGroups && failedGroups.has(first.message.groupId))
+    )
+      continue
+    const timeout = AbortSignal.timeout(Math.max(0, first.lease.expiresAt - Date.now()))
+    const ids = event.items.map(({ message }) => message.id)
+    const answer = await post(input.postTo, writeJson(event.value), ids, AbortSignal.any([call.signal, timeout]))
+    for (const { lease, message } of event.items) {
+      answers.set(lease, answer.text)
+      if (answer.refused.has(message.id)) failedGroups.add(message.groupId)
+    }
+    await acknowledge(event.items.filter(({ message }) => !answer.refused.has(message.id)))
+  }
+}
