@@ -37,12 +37,7 @@ export interface Run {
 }
 
 /** Runs a program to its end with its output in a file, start-up included. */
-export async function timed(
-  command: string,
-  args: readonly string[],
-  env = {},
-  onStart?: (stderr: NodeJS.ReadableStream) => void,
-): Promise<Run> {
+export async function timed(command: string, args: readonly string[], env = {}): Promise<Run> {
   const file = join(scratch, 'output')
   const output = openSync(file, 'w')
   const started = performance.now()
@@ -54,7 +49,6 @@ export async function timed(
   child.stderr.on('data', (text) => {
     errors += text
   })
-  onStart?.(child.stderr)
   let peakMegabytes = 0
   const sampler = setInterval(() => {
     peakMegabytes = Math.max(peakMegabytes, residentMegabytes(child.pid, 'VmHWM'))

@@ -44,7 +44,9 @@ export async function search(): Promise<Figure[]> {
 
   const of = (name: string): number => median(rounds.map((round) => round[name]))
   const figure = (work: string, name: string, atMost?: number): Figure => ({
-    ...{ work, ours: `${Math.round(of(name))} ms`, peer: `${Math.round(of('grep'))} ms (grep -c)` },
+    work,
+    ours: `${Math.round(of(name))} ms`,
+    peer: `${Math.round(of('grep'))} ms (grep -c)`,
     ratio: of(name) / of('grep'),
     target: atMost ? { atMost } : undefined,
   })

@@ -6,10 +6,12 @@ import { awsClient } from '../brokers/clients/aws.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
-import { numbered, uniqueName } from '../core/harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
 import { BIN, program } from './program.ts'
 
 const QUEUE = 'hack-it-up-registrations'
+const inKeychain = (account) =>
+  spawnSync('secret-tool', ['lookup', 'service', 'queuelens', 'account', account], { encoding: 'utf8' }).stdout
 
 describe('on the sandbox', () => {
   test('"sandbox" prints its endpoint, and other runs share it', async () => {
@@ -69,6 +71,7 @@ describe('on the sandbox', () => {
     [['peek', '-c', 'sandbox', QUEUE, '--max', 'lots'], 2, 'whole number'],
     [['peek', '-c', 'sandbox', QUEUE, '--where', 'json.a ='], 2, 'needs a value'],
     [['watch', '-c', 'sandbox', QUEUE, '--cron', '0 0 0 * * ? 2030'], 2, 'the year'],
+    [['peek', '-c', 'sandbox', QUEUE, '--proto', 'a.proto', '--avro', 'a.avsc'], 2, 'cannot be used with'],
     [['peek', '-c', 'sandbox', 'ordres'], 1, 'ordres'],
     [['import', '-c', 'sandbox', QUEUE, 'absent.json'], 1, 'absent.json'],
     [['send', '-c', 'sandbox', QUEUE, '--read-only'], 3, '--read-only refuses'],
@@ -92,6 +95,39 @@ describe('on the sandbox', () => {
       stderr: expect.stringContaining('cannot be written'),
     })
     expect((await run(['journal', 'ls', '--json'])).values()).toEqual([])
+  })
+
+  test('a collection saved from a file honours --where and --max', async () => {
+    const { run, home } = program()
+    writeFileSync(join(home, 'all.ndjson'), [1, 2, 3, 4].map((n) => `{"n":${n}}`).join('\n'))
+    await run(['collection', 'save', 'some', '--from', 'all.ndjson', '--where', 'json.n > 1', '--max', '2'])
+    expect(readFileSync(join(home, 'collections/some.ndjson'), 'utf8').match(/n\\":\d/g)).toEqual(['n\\":2', 'n\\":3'])
+  })
+
+  test('several secrets come from stdin one a line, or not at all', async () => {
+    const { run } = program()
+    const add = [
+      'connection',
+      'add',
+      'aws',
+      'sqs',
+      '--set',
+      'accessKeyId=id',
+      '--secret',
+      'secretAccessKey',
+      '--secret',
+      'sessionToken',
+      '--json',
+    ]
+    expect(await run(add, { input: 'only-one\n' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('one line each'),
+    })
+    const [{ id }] = (await run(add, { input: 'made-up-key\r\nmade-up-token\r\n' })).values()
+    expect(['secretAccessKey', 'sessionToken'].map((field) => inKeychain(`${id}/${field}`))).toEqual([
+      'made-up-key',
+      'made-up-token',
+    ])
   })
 
   test('completion works in bash', () => {
@@ -220,10 +256,7 @@ describe('on RabbitMQ', () => {
     expect(results.slice(0, 5).map(({ code }) => code)).toEqual([0, 0, 0, 0, 1])
     expect(await drained(queue)).toEqual(['one', 'two'])
 
-    const lookUp = () =>
-      spawnSync('secret-tool', ['lookup', 'service', 'queuelens', 'account', `${results[0].values()[0].id}/password`], {
-        encoding: 'utf8',
-      }).stdout
+    const lookUp = () => inKeychain(`${results[0].values()[0].id}/password`)
     expect(lookUp()).toBe(password)
     const files = readdirSync(home).map((name) => join(home, name))
     const everything = [
@@ -258,6 +291,25 @@ describe('on RabbitMQ', () => {
     )
     expect((await run(['send', '-c', 'ci', queue], { env, input: 'x' })).code).toBe(0)
     expect((await run(['send', '-c', 'ci', queue], { input: 'x' })).stderr).toContain('BROKER_PASSWORD is not set')
+  })
+
+  test('what is typed beside a saved watch overrides it', async () => {
+    const { run, queue } = await setUp(['a', 'b'])
+    await run(['connection', 'add', 'saved', broker.url])
+    await run(['watch', '-c', 'saved', queue, '--then', 'ack', '--max', '1', '--wait', '0', '--save', 'deleting'])
+    const watch = (...args) =>
+      run(['watch', '--saved', 'deleting', '--ticks', '1', '--template', '{{input.body}}', ...args])
+    expect((await watch('--then', 'release', '--max', '2')).stdout).toBe('a\nb\n')
+    expect((await watch()).stdout).toBe('a\n')
+    expect(await drained(queue)).toEqual(['b'])
+  })
+
+  test('follow --also takes a URL that has a query', async () => {
+    const { run, queue } = await setUp(['{"id":"r-1"}'])
+    expect(broker.url).toContain('=')
+    expect((await run(['follow', 'r-1', '--also', `${broker.url}=${queue}`, '--json'])).values()).toMatchObject([
+      { destination: queue, foundAt: 'json.id' },
+    ])
   })
 
   test('test names the step that fails, and a round trip leaves nothing behind', async () => {

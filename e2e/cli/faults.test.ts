@@ -6,7 +6,7 @@ import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
-import { numbered } from '../core/harness.ts'
+import { numbered } from '../support/names.ts'
 import { program } from './program.ts'
 
 const MESSAGES = 10_000

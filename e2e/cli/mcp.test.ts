@@ -4,7 +4,7 @@ import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/typ
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
-import { uniqueName } from '../core/harness.ts'
+import { uniqueName } from '../support/names.ts'
 import { BIN, program } from './program.ts'
 
 let server: Awaited<ReturnType<typeof startFauxqs>>

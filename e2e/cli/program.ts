@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { tempHome } from '../core/harness.ts'
+import { testFolder } from '../support/test-folder.ts'
 
 export const BIN = join(import.meta.dirname, '../../bin/queuelens.js')
 
 /** The built CLI, with a home folder of its own. */
 export function program(extraEnv = {}) {
-  const home = tempHome()
+  const home = testFolder()
   const env = { ...process.env, QUEUELENS_HOME: home, NO_COLOR: '1', ...extraEnv }
 
   function start(args: string[], { input = '', env: overrides = {} } = {}) {

@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startActiveMq } from '../brokers/activemq.ts'
 import { activeMqClient } from '../brokers/clients/activemq.ts'
-import { numbered, openCore, uniqueName, YES } from './harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { openCore, YES } from './harness.ts'
 
 let broker: Awaited<ReturnType<typeof startActiveMq>>
 let stomp: Awaited<ReturnType<typeof activeMqClient>>

@@ -5,7 +5,8 @@ import { JsonText } from '../../electron/core/payload/json-text.ts'
 import { compileSchema } from '../../electron/core/payload/schema.ts'
 import { Store } from '../../electron/platform/store.ts'
 import { startSandbox } from '../../electron/sandbox/index.ts'
-import { memoryKeychain, openCore, tempHome } from './harness.ts'
+import { testFolder } from '../support/test-folder.ts'
+import { memoryKeychain, openCore } from './harness.ts'
 
 const draft = {
   name: 'rabbit',
@@ -58,7 +59,7 @@ describe('secrets', () => {
 test('a crashed sandbox whose owner still looks alive is not used', async () => {
   const sandbox = await startSandbox()
   await sandbox.stop()
-  const home = tempHome()
+  const home = testFolder()
   const store = new Store(home)
   store.documents('sandbox').set('1', { endpoint: sandbox.endpoint, owner: { host: 'an-earlier-name', pid: 1 } })
   store.close()

@@ -1,17 +1,7 @@
-import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { createCore } from '../../electron/core/index.ts'
-
-export const uniqueName = (prefix: string) => `${prefix}-${randomUUID().slice(0, 8)}`
-
-export function tempHome() {
-  const home = mkdtempSync(join(tmpdir(), 'queuelens-home-'))
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }))
-  return home
-}
+import { uniqueName } from '../support/names.ts'
+import { testFolder } from '../support/test-folder.ts'
 
 /** Stands in for the keychain where a test is about something else; the CLI's tests use the real one. */
 export function memoryKeychain({ available = true } = {}) {
@@ -26,7 +16,7 @@ export function memoryKeychain({ available = true } = {}) {
 }
 
 /** The real core in this process, with one client. `run` throws a failure, and `fails` returns it. */
-export function openCore({ home = tempHome(), keychain = memoryKeychain(), surface = 'window', ...rest } = {}) {
+export function openCore({ home = testFolder(), keychain = memoryKeychain(), surface = 'window', ...rest } = {}) {
   // The built one: Node strips types with WebAssembly, which now and then crashes a process that ends worker threads.
   const workerUrl = new URL('../../dist/capture-worker.js', import.meta.url)
   const core = createCore({ home, keychain, workerUrl, ...rest })
@@ -43,7 +33,12 @@ export function openCore({ home = tempHome(), keychain = memoryKeychain(), surfa
     return result.error
   }
   return {
-    ...{ core, client, home, keychain, run, fails },
+    core,
+    client,
+    home,
+    keychain,
+    run,
+    fails,
     save: async (provider, settings, extra = {}) =>
       (await run('connections.save', { name: uniqueName(provider), provider, settings, ...extra })).id,
     /** Reads into a new capture, and gives it with its rows. */
@@ -58,11 +53,11 @@ export function openCore({ home = tempHome(), keychain = memoryKeychain(), surfa
 
 export const RISK = { consent: { risk: true } }
 export const YES = { consent: { confirmed: true } }
-export const numbered = (count: number, prefix = 'm') =>
-  Array.from({ length: count }, (_, index) => `${prefix}${String(index + 1).padStart(3, '0')}`)
 
 /** A provider on which every name opens this endpoint, for what no broker under test will do. */
 export function mockEndpoint(endpoint) {
   const link = { open: async (name) => ({ ...endpoint, name }), isBroken: () => false, close: async () => undefined }
   return async () => ({ connect: async () => link })
 }
+
+export { uniqueName } from '../support/names.ts'

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { natsClient } from '../brokers/clients/nats.ts'
 import { startNats } from '../brokers/nats.ts'
-import { numbered, openCore, uniqueName, YES } from './harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { openCore, YES } from './harness.ts'
 
 let server: Awaited<ReturnType<typeof startNats>>
 let nats: Awaited<ReturnType<typeof natsClient>>

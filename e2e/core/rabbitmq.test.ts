@@ -4,7 +4,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
-import { numbered, openCore, RISK, uniqueName, YES } from './harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { openCore, RISK, YES } from './harness.ts'
 import { startTail } from './tailing.ts'
 
 let broker: Awaited<ReturnType<typeof startRabbitMq>>

@@ -6,7 +6,8 @@ import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
-import { memoryKeychain, numbered, openCore, RISK, uniqueName, YES } from './harness.ts'
+import { numbered, uniqueName } from '../support/names.ts'
+import { memoryKeychain, openCore, RISK, YES } from './harness.ts'
 
 let server: Awaited<ReturnType<typeof startFauxqs>>
 let aws: ReturnType<typeof awsClient>
@@ -557,7 +558,11 @@ describe('round trip', () => {
       ({ name }) => name === 'sandbox-topics',
     )
     expect(statuses(await run('connections.roundTrip', { connection: 'sandbox-topics', destination }, YES))).toEqual([
-      ...['Publish passed', 'Consume passed', 'Redelivery not-tested', 'Acknowledge not-tested', 'Webhook passed'],
+      'Publish passed',
+      'Consume passed',
+      'Redelivery not-tested',
+      'Acknowledge not-tested',
+      'Webhook passed',
     ])
   })
 })

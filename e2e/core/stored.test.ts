@@ -3,14 +3,15 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, test } from 'vitest'
 import { Store } from '../../electron/platform/store.ts'
-import { memoryKeychain, openCore, tempHome } from './harness.ts'
+import { testFolder } from '../support/test-folder.ts'
+import { memoryKeychain, openCore } from './harness.ts'
 
 const draft = { name: 'rabbit', provider: 'rabbitmq', settings: { url: 'amqp://127.0.0.1:1' } }
 const fileIn = (home) => join(home, 'connections.json')
 
 /** A home folder as a release left it, with its store as an SQL dump. These files never change. */
 function openRelease(version) {
-  const home = tempHome()
+  const home = testFolder()
   cpSync(join(import.meta.dirname, 'stored', version), home, { recursive: true })
   const database = new DatabaseSync(join(home, 'store.sqlite'), { enableForeignKeyConstraints: false })
   database.exec(readFileSync(join(home, 'store.sql'), 'utf8'))
@@ -91,7 +92,7 @@ describe('what cannot be read', () => {
   })
 
   test('a store from a newer release is refused', async () => {
-    const home = tempHome()
+    const home = testFolder()
     const store = new Store(home)
     store.run('PRAGMA user_version = 99')
     store.close()

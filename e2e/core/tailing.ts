@@ -12,7 +12,9 @@ export function startTail(run, input) {
   const done = run('messages.tail', { template: '{{input.body}}', ...input }, options)
   const ofType = (type) => seen.progress.filter((event) => event.type === type)
   return {
-    ...{ ...seen, done, ofType },
+    ...seen,
+    done,
+    ofType,
     listening: (times = 1) => expect.poll(() => ofType('listening').length, { timeout: 20_000 }).toBe(times),
     shows: (bodies) => expect.poll(() => seen.bodies, { timeout: 20_000 }).toEqual(bodies),
     stop: () => Promise.all([stop.abort(), done]),

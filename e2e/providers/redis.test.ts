@@ -3,7 +3,7 @@ import { Worker } from 'bullmq'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { redisClient } from '../brokers/clients/redis.ts'
 import { startRedis } from '../brokers/redis.ts'
-import { openCore, uniqueName } from '../core/harness.ts'
+import { openCore } from '../core/harness.ts'
 import { startTail } from '../core/tailing.ts'
 import { tlsFront } from './servers.ts'
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import type { Place } from '../../shared/commands/define.ts'
 import type { Start } from '../../shared/model/message.ts'
 import { parseTime } from '../core/payload/time.ts'
 
@@ -22,6 +23,13 @@ export function pairs(text: string, earlier: readonly Pair[] = []): Pair[] {
   const at = text.indexOf('=')
   if (at < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.')
   return [...earlier, [text.slice(0, at), text.slice(at + 1)]]
+}
+
+/** A URL's query has equals signs of its own, so after one the last counts. */
+export function places(text: string, earlier: readonly Place[] = []): Place[] {
+  const at = /^[\w+.-]+:\/\//.test(text) ? text.lastIndexOf('=') : text.indexOf('=')
+  if (at < 1) throw new InvalidArgumentError('Write it as CONNECTION=DESTINATION.')
+  return [...earlier, { connection: text.slice(0, at), destination: text.slice(at + 1) }]
 }
 
 export const START_HELP = 'in a log, start at earliest, latest, last:N, a time, or position:P or position:P@PARTITION'

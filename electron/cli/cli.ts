@@ -5,9 +5,12 @@ import type { CommandInput, CommandName, CommandOutput } from '../../shared/comm
 import { Failure } from '../../shared/model/errors.ts'
 import type { Client, Core, RunOptions } from '../core/api.ts'
 import { manifestForUrl } from '../core/connections/fields.ts'
+import { byIdOrName } from '../core/connections/registry.ts'
 import { createCore } from '../core/index.ts'
 import { showProgress } from './progress.ts'
 import { answer } from './prompts.ts'
+import type { Cell } from './table.ts'
+import { table } from './table.ts'
 import { showStatus, writeLines } from './terminal.ts'
 
 export interface GlobalOptions {
@@ -51,13 +54,18 @@ export class Cli {
     )
   }
 
+  /** What -c gave, as opposed to the environment's standing choice. */
+  get typedConnection(): string | undefined {
+    return this.#program.getOptionValueSource('connection') === 'cli' ? this.connection : undefined
+  }
+
   /** With no name, the destination that the saved connection names. */
   async place(given: string | undefined): Promise<Place> {
     const { connection } = this
     const destination =
       given ??
       manifestForUrl(connection)?.defaultDestination?.({ url: connection }) ??
-      (await this.run('connections.list', {})).find(({ name }) => name === connection)?.defaultDestination
+      byIdOrName(await this.run('connections.list', {}), connection)?.defaultDestination
     if (destination !== undefined) return { connection, destination }
     throw new Failure(
       'invalid-input',
@@ -94,6 +102,11 @@ export class Cli {
   /** Each value on a line of its own with --json, or else the lines for a person. */
   print(values: readonly unknown[], forPeople: () => readonly string[]): Promise<void> {
     return writeLines(this.options.json ? values.map((value) => JSON.stringify(value)) : forPeople())
+  }
+
+  /** Each value on a line of its own with --json, or else a table of their rows. */
+  list<T>(values: readonly T[], rowOf: (value: T) => Record<string, Cell>): Promise<void> {
+    return this.print(values, () => table(values.map(rowOf)))
   }
 
   interrupt(): void {

@@ -1,7 +1,8 @@
 import { indentJson } from '../core/payload/json-text.ts'
 import { REGISTRATIONS } from '../sandbox/names.ts'
 import type { Cli } from './cli.ts'
-import { table, writeLines } from './terminal.ts'
+import { table } from './table.ts'
+import { writeLines } from './terminal.ts'
 
 /** The main job, run for real on the sandbox, for a machine with no display. */
 export async function runDemo(cli: Cli): Promise<void> {
@@ -16,10 +17,7 @@ export async function runDemo(cli: Cli): Promise<void> {
       destinations: destinations.map(({ name }) => name),
     })
     await writeLines(
-      table(
-        ['NAME', 'DEPTH', 'IN FLIGHT'],
-        readings.map(({ name, stats }) => [name, stats?.depth, stats?.inFlight]),
-      ),
+      table(readings.map(({ name, stats }) => ({ NAME: name, DEPTH: stats?.depth, 'IN FLIGHT': stats?.inFlight }))),
     )
   }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import type { ReadOutput, ReadSummary } from '../../shared/commands/messages.ts'
 import type { TransferReport } from '../../shared/commands/transfers.ts'
 import type { RunOptions } from '../core/api.ts'
@@ -27,7 +27,7 @@ export function withOutput(command: Command): Command {
     .option('--schema <file>', 'check each message against a JSON Schema, and exit with 1 if one fails')
     .option('--proto <file>', 'decode bodies with this .proto file')
     .option('--proto-type <name>', 'the Protobuf message type, where the file has several')
-    .option('--avro <file>', 'decode bodies with this .avsc file')
+    .addOption(new Option('--avro <file>', 'decode bodies with this .avsc file').conflicts('proto'))
 }
 
 /** The command's output members, and where its lines go. */
@@ -36,7 +36,11 @@ export async function readOutput(cli: Cli, options: OutputOptions): Promise<[Rea
   const decoderFile = proto ?? avro
   const brief = !cli.options.json && template === undefined
   const output: ReadOutput = {
-    ...{ template, shape, partName, includeHandles, brief },
+    template,
+    shape,
+    partName,
+    includeHandles,
+    brief,
     schema: options.schema && (await readText(options.schema)),
     decoder: decoderFile
       ? { format: proto ? 'protobuf' : 'avro', schema: await readText(decoderFile), messageType: options.protoType }
@@ -50,6 +54,11 @@ export function finishRead({ summary, invalid, unsettled }: ReadSummary): void {
   if (invalid > 0) say(`${counted(invalid)} failed the schema.`, 'red')
   if (unsettled > 0) say(`${counted(unsettled)} could not be settled as asked.`, 'red')
   if (invalid > 0 || unsettled > 0) process.exitCode = 1
+}
+
+/** For a read whose result stands for the whole destination. */
+export function failIfIncomplete({ stopped }: ReadSummary): void {
+  if (stopped !== 'end' && stopped !== 'max') process.exitCode = 1
 }
 
 export async function finishTransfer(cli: Cli, report: TransferReport): Promise<void> {

@@ -3,17 +3,48 @@ import manifest from '../../package.json' with { type: 'json' }
 import { Redactor } from '../core/redact.ts'
 import { Cli } from './cli.ts'
 import { harmless } from './terminal.ts'
+import { addAct } from './verbs/act.ts'
+import { addAudit } from './verbs/audit.ts'
 import { addBrowsing } from './verbs/browsing.ts'
+import { addCollection } from './verbs/collection.ts'
 import { addCompletion } from './verbs/completion.ts'
 import { addConnection } from './verbs/connection.ts'
 import { addDiagnosis } from './verbs/diagnosis.ts'
-import { addHistory } from './verbs/history.ts'
+import { addFiles } from './verbs/files.ts'
 import { addHosts } from './verbs/hosts.ts'
+import { addJournal } from './verbs/journal.ts'
+import { addListen } from './verbs/listen.ts'
+import { addPurge } from './verbs/purge.ts'
 import { addReading } from './verbs/reading.ts'
-import { addReplaying } from './verbs/replaying.ts'
+import { addReplay } from './verbs/replay.ts'
+import { addSchema } from './verbs/schema.ts'
 import { addSend } from './verbs/send.ts'
+import { addTest } from './verbs/test-connection.ts'
 import { addTransfers } from './verbs/transfers.ts'
-import { addWatching } from './verbs/watching.ts'
+import { addWatch } from './verbs/watch.ts'
+
+/** In the order of the help. */
+const VERBS = [
+  addBrowsing,
+  addReading,
+  addSend,
+  addAct,
+  addTransfers,
+  addPurge,
+  addFiles,
+  addReplay,
+  addSchema,
+  addCollection,
+  addWatch,
+  addListen,
+  addDiagnosis,
+  addTest,
+  addConnection,
+  addJournal,
+  addAudit,
+  addHosts,
+  addCompletion,
+]
 
 const AFTERWORD = `
 Examples:
@@ -44,19 +75,6 @@ export function buildProgram(): { program: Command; cli: Cli } {
     .addHelpText('after', AFTERWORD)
     .exitOverride()
   const cli = new Cli(program)
-  const groups = [
-    addBrowsing,
-    addReading,
-    addSend,
-    addTransfers,
-    addReplaying,
-    addWatching,
-    addDiagnosis,
-    addConnection,
-    addHistory,
-    addHosts,
-    addCompletion,
-  ]
-  for (const add of groups) add(program, cli)
+  for (const add of VERBS) add(program, cli)
   return { program, cli }
 }

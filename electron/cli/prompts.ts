@@ -3,6 +3,7 @@ import { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import type { Consent } from '../../shared/commands/events.ts'
 import { Failure, type Problem, type Question } from '../../shared/model/errors.ts'
+import { counted } from '../core/wording.ts'
 import { harmless, say } from './terminal.ts'
 
 function hasTerminal(): boolean {
@@ -43,6 +44,18 @@ export async function answer(problem: Problem, question: Question, yes: boolean)
 }
 
 /** Kept off the command line, where the shell's history and the process list would show it. */
-export async function readSecret(field: string): Promise<string> {
-  return hasTerminal() ? ask(`${field}: `, { hidden: true }) : (await text(process.stdin)).replace(/\r?\n$/, '')
+export async function readSecrets(fields: readonly string[]): Promise<Record<string, string | undefined>> {
+  const secrets: string[] = []
+  if (hasTerminal()) for (const field of fields) secrets.push(await ask(`${field}: `, { hidden: true }))
+  else if (fields.length > 0) {
+    const piped = (await text(process.stdin)).replace(/\r?\n$/, '')
+    // One secret may have several lines, as a list of headers does.
+    secrets.push(...(fields.length === 1 ? [piped] : piped.split(/\r?\n/)))
+  }
+  if (secrets.length === fields.length) return Object.fromEntries(fields.map((field, at) => [field, secrets[at]]))
+  throw new Failure(
+    'invalid-input',
+    `${fields.length} secrets were named, but stdin has ${counted(secrets.length, 'line')}.`,
+    `Give one line each for ${fields.join(', ')}, in that order.`,
+  )
 }

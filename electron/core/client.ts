@@ -20,7 +20,10 @@ export function createClient(services: Services, options: ClientOptions): Client
     async run(name, input, { signal, consent = {}, onProgress, write = refuseLines }: RunOptions = {}) {
       const counts = new Throttle<Progress>((progress) => onProgress?.(progress))
       const call: Call = {
-        ...{ services, caller, consent, write },
+        services,
+        caller,
+        consent,
+        write,
         signal: AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]),
         report: (progress) =>
           progress.type === 'count' ? counts.push(progress) : onProgress?.(services.redactor.value(progress)),

@@ -57,7 +57,15 @@ export function createServices(surroundings: Surroundings, broadcast: Services['
   const connectionsFile = new ConnectionsFile(home, store)
   const captures = new Captures(surroundings.workerUrl)
   return {
-    ...{ home, keychain, store, redactor, secrets, sandbox, connectionsFile, captures, broadcast },
+    home,
+    keychain,
+    store,
+    redactor,
+    secrets,
+    sandbox,
+    connectionsFile,
+    captures,
+    broadcast,
     connections: new ConnectionRegistry({ file: connectionsFile, secrets, sandbox, redactor, store }),
     sessions: new Sessions(surroundings.providers, store),
     preferences: new PreferenceStore(store, sandbox),

@@ -32,7 +32,9 @@ export async function serve(core: Core, { signal, readOnly, acceptRisk }: ServeO
 
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
     tools: (await grantedTools(host)).map(({ name, description, input, hints }) => ({
-      ...{ name, description, annotations: hints },
+      name,
+      description,
+      annotations: hints,
       inputSchema: z.toJSONSchema(input, { io: 'input' }) as { type: 'object' },
     })),
   }))

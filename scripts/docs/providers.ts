@@ -12,7 +12,6 @@ const TRAITS = {
   publish: 'Send',
   purge: 'Purge',
 }
-const KINDS = { real: 'real', emulator: 'emulator', mock: 'mock' }
 /** A field that this many providers describe alike is explained once. */
 const SHARED_BY = 3
 
@@ -21,7 +20,7 @@ export function supportTable(): string {
     ['Target', 'Tested on', ...Object.values(TRAITS)],
     targets.map(({ name, server, traits }) => [
       name,
-      `${server.name} (${KINDS[server.kind]})`,
+      `${server.name} (${server.kind})`,
       ...Object.keys(TRAITS).map((trait) => (traits.some((each) => each === trait) ? 'yes' : '')),
     ]),
   )

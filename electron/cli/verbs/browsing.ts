@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { verb } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
-import { say, table } from '../terminal.ts'
+import { grid, table } from '../table.ts'
+import { say } from '../terminal.ts'
 
 export function addBrowsing(program: Command, cli: Cli): void {
   verb(
@@ -23,20 +24,15 @@ export function addBrowsing(program: Command, cli: Cli): void {
         .catch(() => [])
       for (const [index, { stats }] of readings.entries()) Object.assign(page[index] as object, stats)
     }
-    await cli.print(destinations, () =>
-      table(
-        ['NAME', 'KIND', 'DEPTH', 'IN FLIGHT', 'CONSUMERS', 'DEAD LETTERS TO', ''],
-        destinations.map((each) => [
-          each.name,
-          each.kind,
-          each.depth,
-          each.inFlight,
-          each.consumers,
-          each.deadLetterTo,
-          each.badges?.join(', '),
-        ]),
-      ),
-    )
+    await cli.list(destinations, (each) => ({
+      NAME: each.name,
+      KIND: each.kind,
+      DEPTH: each.depth,
+      'IN FLIGHT': each.inFlight,
+      CONSUMERS: each.consumers,
+      'DEAD LETTERS TO': each.deadLetterTo,
+      '': each.badges?.join(', '),
+    }))
     if (list.unlisted) say(list.unlisted, 'yellow')
     else if (destinations.length === 0)
       say(text ? 'No destination has that in its name.' : 'There are no destinations.', 'dim')
@@ -58,15 +54,12 @@ export function addBrowsing(program: Command, cli: Cli): void {
     const { settings, tables, routes } = details
     await cli.print([{ name: place.destination, stats: reading?.stats, ...details }], () =>
       [
-        table(
+        grid(
           ['SETTING', 'VALUE'],
           [...Object.entries(reading?.stats ?? {}), ...settings.map(({ name, value }) => [name, value])],
         ),
-        ...tables.map(({ title, columns, rows }) => [title, ...(rows.length ? table(columns, rows) : ['(none)'])]),
-        table(
-          ['FROM', 'TO', 'BY', ''],
-          routes.map(({ from, to, kind, label }) => [from, to, kind, label]),
-        ),
+        ...tables.map(({ title, columns, rows }) => [title, ...(rows.length ? grid(columns, rows) : ['(none)'])]),
+        table(routes.map(({ from, to, kind, label }) => ({ FROM: from, TO: to, BY: kind, '': label }))),
       ]
         .filter((lines) => lines.length > 0)
         .flatMap((lines, index) => (index ? ['', ...lines] : lines)),

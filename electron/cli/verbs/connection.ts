@@ -1,57 +1,23 @@
-import { type Command, Option } from 'commander'
-import { type ConnectionView, type Environment, environmentSchema, MASK } from '../../../shared/model/connection.ts'
+import type { Command } from 'commander'
+import { type ConnectionView, MASK } from '../../../shared/model/connection.ts'
 import { manifests } from '../../../shared/providers/index.ts'
-import type { Settings } from '../../../shared/providers/manifest.ts'
 import { fieldsOf, manifestForUrl, manifestOf } from '../../core/connections/fields.ts'
 import { counted } from '../../core/wording.ts'
-import { type Pair, pairs, repeated, verb } from '../arguments.ts'
+import { verb } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
-import { readSecret } from '../prompts.ts'
-import { say, table } from '../terminal.ts'
+import type { DraftOptions } from '../connection-options.ts'
+import { typedSettings, withDraft } from '../connection-options.ts'
+import { say } from '../terminal.ts'
 import { addGrants, namedConnection } from './grants.ts'
-
-interface DraftOptions {
-  readonly set?: readonly Pair[]
-  readonly secret?: readonly string[]
-  readonly env?: Environment
-  readonly writable?: boolean
-  readonly journal?: boolean
-  readonly name?: string
-}
-
-function withDraft(command: Command): Command {
-  return command
-    .option('--set <field=value>', `a setting; a secret may be '\${env:NAME}'; repeatable`, pairs)
-    .option('--secret <field>', 'ask for this secret, or read it from stdin; repeatable', repeated)
-    .addOption(
-      new Option('--env <environment>', 'production starts read-only; --read-only makes any other so').choices(
-        environmentSchema.options,
-      ),
-    )
-    .option('--writable', 'turn read-only mode off for good')
-    .option('--journal', 'keep deleted messages for undo (the default)')
-    .option('--no-journal', 'keep no copy of deleted messages')
-}
-
-/** The command line has only text; each field's schema says what it stands for. */
-async function settingsOf(provider: string, { set = [], secret = [] }: DraftOptions): Promise<Settings> {
-  const { shape } = manifestOf(provider).schema
-  const settings: Record<string, Settings[string]> = {}
-  for (const [name, text] of set) {
-    const readings = [
-      text,
-      ...(/^\d+$/.test(text) ? [Number(text)] : []),
-      ...(/^(true|false)$/.test(text) ? [text === 'true'] : []),
-    ]
-    settings[name] = readings.find((reading) => shape[name]?.safeParse(reading).success) ?? readings.at(-1)
-  }
-  for (const name of secret) settings[name] = await readSecret(name)
-  return settings
-}
 
 function mode({ readOnly, liftedUntil }: ConnectionView): string {
   if (liftedUntil) return `writable until ${new Date(liftedUntil).toISOString()}`
   return readOnly ? 'read-only' : 'writable'
+}
+
+function settingsText({ settings, secretFields }: ConnectionView): string {
+  const hidden = secretFields.filter((field) => !(field in settings)).map((field) => [field, MASK])
+  return [...Object.entries(settings), ...hidden].map((pair) => pair.join('=')).join(' ')
 }
 
 export function addConnection(program: Command, cli: Cli): void {
@@ -64,21 +30,13 @@ export function addConnection(program: Command, cli: Cli): void {
     `queuelens connection grant prod list peek --destinations 'orders-*'`,
   )
   const show = (views: readonly ConnectionView[]): Promise<void> =>
-    cli.print(views, () =>
-      table(
-        ['NAME', 'PROVIDER', 'ENVIRONMENT', 'MODE', 'SETTINGS'],
-        views.map((view) => [
-          view.name,
-          view.provider,
-          view.environment,
-          mode(view),
-          [
-            ...Object.entries(view.settings).map((pair) => pair.join('=')),
-            ...view.secretFields.filter((field) => !(field in view.settings)).map((field) => `${field}=${MASK}`),
-          ].join(' '),
-        ]),
-      ),
-    )
+    cli.list(views, (view) => ({
+      NAME: view.name,
+      PROVIDER: view.provider,
+      ENVIRONMENT: view.environment,
+      MODE: mode(view),
+      SETTINGS: settingsText(view),
+    }))
   const readOnlyOf = ({ writable }: DraftOptions): boolean | undefined =>
     cli.options.readOnly ?? (writable ? false : undefined)
 
@@ -95,7 +53,7 @@ export function addConnection(program: Command, cli: Cli): void {
   ).action(async (name: string, target: string, options: DraftOptions) => {
     const byUrl = manifestForUrl(target)
     const provider = byUrl?.id ?? target
-    const settings = { ...(byUrl && { url: target }), ...(await settingsOf(provider, options)) }
+    const settings = { ...(byUrl && { url: target }), ...(await typedSettings(provider, options)) }
     await show([
       await cli.run('connections.save', {
         name,
@@ -112,7 +70,7 @@ export function addConnection(program: Command, cli: Cli): void {
     .option('--name <name>', 'rename it')
     .action(async (name: string, options: DraftOptions) => {
       const { id, provider, ...old } = await namedConnection(cli, name)
-      const settings = { ...old.settings, ...(await settingsOf(provider, options)) }
+      const settings = { ...old.settings, ...(await typedSettings(provider, options)) }
       const draft = {
         id,
         provider,
@@ -140,16 +98,11 @@ export function addConnection(program: Command, cli: Cli): void {
 
   verb(connection, 'fields <provider>', 'list the settings that a provider has').action((provider: string) => {
     const fields = [...fieldsOf(manifestOf(provider))].map(([name, meta]) => ({ name, ...meta }))
-    return cli.print(fields, () =>
-      table(
-        ['FIELD', 'SECRET', 'MEANING'],
-        fields.map(({ name, secret, label, help }) => [
-          name,
-          secret ? 'yes' : '',
-          [label, help].filter(Boolean).join('. '),
-        ]),
-      ),
-    )
+    return cli.list(fields, ({ name, secret, label, help }) => ({
+      FIELD: name,
+      SECRET: secret ? 'yes' : '',
+      MEANING: [label, help].filter(Boolean).join('. '),
+    }))
   })
 
   verb(connection, 'export <file> [names...]', 'write connections to a file for a team, without secrets').action(

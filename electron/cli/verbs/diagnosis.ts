@@ -1,12 +1,10 @@
 import type { Command } from 'commander'
 import type { Place } from '../../../shared/commands/define.ts'
-import type { Progress } from '../../../shared/commands/events.ts'
 import { readText } from '../../core/files/read-text.ts'
 import { isoTime } from '../../core/payload/time.ts'
-import { type Pair, pairs, positiveNumber, verb, wholeNumber } from '../arguments.ts'
+import { places, positiveNumber, verb, wholeNumber } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
-import { stepLines } from '../progress.ts'
-import { say, table } from '../terminal.ts'
+import { say } from '../terminal.ts'
 
 interface DiagnoseOptions {
   readonly from?: string
@@ -38,7 +36,10 @@ export function addDiagnosis(program: Command, cli: Cli): void {
     .action(async (destination: string | undefined, options: DiagnoseOptions) => {
       const { peek, routingKey, includeBodies } = options
       const diagnosis = await cli.run('diagnose.run', {
-        ...{ ...(await cli.place(destination)), peek, routingKey, includeBodies },
+        ...(await cli.place(destination)),
+        peek,
+        routingKey,
+        includeBodies,
         file: options.from,
         businessKey: options.key,
         sequencePath: options.sequence,
@@ -57,57 +58,24 @@ export function addDiagnosis(program: Command, cli: Cli): void {
     'show one business or correlation id across queues and brokers, on one timeline',
     'queuelens follow -c sandbox r-1001 hack-it-up-registrations hack-it-up-registrations-dlq --also rabbit=orders',
   )
-    .option('--also <connection=destination>', 'a destination on another connection; repeatable', pairs)
+    .option('--also <connection=destination>', 'a destination on another connection; repeatable', places)
     .option('--peek <n>', 'look at this many in each (default: 1,000)', wholeNumber)
-    .action(async (id: string, names: string[], { also = [], peek }: { also?: Pair[]; peek?: number }) => {
-      const places: Place[] = [
-        ...(await Promise.all((names.length || also.length ? names : [undefined]).map((name) => cli.place(name)))),
-        ...also.map(([connection, destination]) => ({ connection, destination })),
-      ]
-      const { sightings, notes } = await cli.run('diagnose.follow', { id, places, peek })
+    .action(async (id: string, names: string[], { also = [], peek }: { also?: Place[]; peek?: number }) => {
+      const here = await Promise.all((names.length || also.length ? names : [undefined]).map((name) => cli.place(name)))
+      const { sightings, notes } = await cli.run('diagnose.follow', { id, places: [...here, ...also], peek })
       for (const text of notes) say(text, 'dim')
-      await cli.print(
+      await cli.list(
         sightings.map(({ capture: _capture, row: _row, ...sighting }) => sighting),
-        () =>
-          table(
-            ['SENT', 'CONNECTION', 'DESTINATION', 'MESSAGE', 'RECEIVES', 'FOUND AT', 'DEAD LETTER'],
-            sightings.map((each) => [
-              isoTime(each.sentAt),
-              each.connection,
-              each.destination,
-              each.id,
-              each.receiveCount,
-              each.foundAt,
-              each.deadLetterReason,
-            ]),
-          ),
+        (each) => ({
+          SENT: isoTime(each.sentAt),
+          CONNECTION: each.connection,
+          DESTINATION: each.destination,
+          MESSAGE: each.id,
+          RECEIVES: each.receiveCount,
+          'FOUND AT': each.foundAt,
+          'DEAD LETTER': each.deadLetterReason,
+        }),
       )
       if (sightings.length === 0) say('It was not seen in any of them.')
     })
-
-  verb(
-    program,
-    'test [destination]',
-    'check a connection step by step, changing nothing',
-    'queuelens test -c amqp://localhost orders',
-    'queuelens test -c staging orders --round-trip',
-  )
-    .option('--round-trip', 'also publish, consume, redeliver and acknowledge one marked message; never on production')
-    .option('--public-url <url>', 'for a round trip through a webhook: the base URL under which a tunnel reaches it')
-    .option('--port <n>', 'the port that the tunnel leads to', wholeNumber)
-    .action(
-      async (destination: string | undefined, options: { roundTrip?: boolean; publicUrl?: string; port?: number }) => {
-        const onProgress = (progress: Progress): void => {
-          if (progress.type === 'step')
-            cli.print([progress.step], () => stepLines(progress.step)).catch(() => cli.interrupt())
-        }
-        const steps = await cli.run('connections.test', { connection: cli.connection, destination }, { onProgress })
-        const hasFailed = (): boolean => steps.some(({ status }) => status === 'failed')
-        if (options.roundTrip && !hasFailed()) {
-          const input = { ...(await cli.place(destination)), publicBaseUrl: options.publicUrl, port: options.port }
-          steps.push(...(await cli.run('connections.roundTrip', input, { onProgress })))
-        }
-        if (hasFailed()) process.exitCode = 1
-      },
-    )
 }

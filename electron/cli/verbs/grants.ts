@@ -9,7 +9,7 @@ import { Failure } from '../../../shared/model/errors.ts'
 import { splitUrl } from '../../core/redact.ts'
 import { verb } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
-import { table } from '../terminal.ts'
+import { table } from '../table.ts'
 
 export async function namedConnection(cli: Cli, name: string): Promise<ConnectionView> {
   const found = (await cli.run('connections.list', {})).find((view) => view.name === name)
@@ -27,10 +27,7 @@ export function addGrants(connection: Command, cli: Cli): void {
     const { agents } = await cli.run('connections.grant', { connection: id, ...next(before) })
     await cli.print([agents], () => [
       `MCP is ${agents.enabled ? 'on' : 'off'} for ${name}${agents.grants.length ? '.' : ', and nothing is granted.'}`,
-      ...table(
-        ['PERMISSION', 'DESTINATIONS'],
-        agents.grants.map(({ permission, pattern }) => [permission, pattern]),
-      ),
+      ...table(agents.grants.map(({ permission, pattern }) => ({ PERMISSION: permission, DESTINATIONS: pattern }))),
     ])
   }
   const permissions = (help: string): Argument => new Argument('[permissions...]', help).choices(PERMISSIONS)

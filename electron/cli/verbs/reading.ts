@@ -5,7 +5,7 @@ import type { Cli } from '../cli.ts'
 import { finishRead, type OutputOptions, readOutput, withOutput } from '../output.ts'
 import { say } from '../terminal.ts'
 
-export const OUTCOMES = ['release', 'leave', 'ack', 'dead-letter'] as const
+const OUTCOMES = ['release', 'leave', 'ack', 'dead-letter'] as const
 
 interface ReadOptions extends ChoiceOptions, OutputOptions {
   readonly from?: Start

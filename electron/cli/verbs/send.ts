@@ -2,8 +2,8 @@ import { addAbortSignal } from 'node:stream'
 import type { Command } from 'commander'
 import { Failure } from '../../../shared/model/errors.ts'
 import { NUMERIC_TYPES, type ScalarType, TEXTUAL_TYPES, type TypedHeader } from '../../../shared/model/headers.ts'
-import { LIMITS } from '../../../shared/model/limits.ts'
 import { PROPERTY } from '../../../shared/model/message.ts'
+import { checkBodySize } from '../../core/transfer/send.ts'
 import { type Pair, pairs, verb } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
 import { say } from '../terminal.ts'
@@ -40,12 +40,7 @@ async function readBody(cli: Cli): Promise<string> {
   let bytes = 0
   for await (const chunk of addAbortSignal(cli.signal, process.stdin)) {
     bytes += chunk.length
-    if (bytes > LIMITS.bodyBytes)
-      throw new Failure(
-        'too-large',
-        `The body is larger than the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB.`,
-        'Send a smaller one.',
-      )
+    checkBodySize(bytes)
     chunks.push(chunk)
   }
   return Buffer.concat(chunks).toString('base64')
@@ -72,7 +67,10 @@ export function addSend(program: Command, cli: Cli): void {
       const flagged = Object.entries(options).filter(([name]) => name in FIELD_FLAGS) as unknown as Pair[]
       const { key, correlationId, groupId } = options
       const sent = await cli.run('messages.send', {
-        ...{ ...place, key, correlationId, groupId },
+        ...place,
+        key,
+        correlationId,
+        groupId,
         headers: (options.header ?? []).map(typedHeader),
         fields: Object.fromEntries([...flagged, ...(options.field ?? [])]),
         body: options.body ? await readBody(cli) : null,
@@ -80,25 +78,5 @@ export function addSend(program: Command, cli: Cli): void {
       })
       if (sent.note) say(sent.note, 'yellow')
       await cli.print([{ messageId: sent.id }], () => [`Sent${sent.id ? ` ${sent.id}` : ''} to ${place.destination}.`])
-    })
-
-  verb(
-    program,
-    'act <destination> <action> <ids...>',
-    'run one of the broker’s own actions on messages, such as retrying a job',
-    'queuelens act -c bullmq://localhost emails/failed retry 17 18',
-  )
-    .option('--field <name=value>', 'a value that the action needs; repeatable', pairs)
-    .action(async (destination: string, action: string, ids: string[], options: { field?: Pair[] }) => {
-      const result = await cli.run('messages.act', {
-        connection: cli.connection,
-        destination,
-        action,
-        ids,
-        values: Object.fromEntries(options.field ?? []),
-      })
-      for (const failure of result.failures) say(failure, 'red')
-      await cli.print([result], () => [`Done for ${result.done} of ${ids.length}.`])
-      if (result.failures.length > 0) process.exitCode = 1
     })
 }

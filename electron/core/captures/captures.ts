@@ -66,7 +66,12 @@ export class Captures {
     const id = randomUUID()
     await this.worker.call('open', id, origin)
     const capture: OpenCapture = {
-      ...{ id, owner, connection, origin, looks: [], removed: new Set() },
+      id,
+      owner,
+      connection,
+      origin,
+      looks: [],
+      removed: new Set(),
       status: { capture: id, total: 0, matched: 0, examined: 0 },
       changes: new Throttle(({ total, matched }) => owner.notify({ type: 'capture', capture: id, total, matched })),
     }

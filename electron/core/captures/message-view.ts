@@ -31,7 +31,16 @@ export function buildMessageView(
   const body = buildBodyView(decoded, message.body?.length ?? null)
   const shown = decoded.json && body.formatted.length < SHOWN ? new JsonText(body.formatted) : undefined
   return {
-    ...{ headers, properties, id, correlationId, groupId, partition, position, sentAt, redelivered, deadLetter },
+    headers,
+    properties,
+    id,
+    correlationId,
+    groupId,
+    partition,
+    position,
+    sentAt,
+    redelivered,
+    deadLetter,
     input: input.slice(0, SHOWN),
     inputShortened: input.length > SHOWN || (decoded.raw?.text.length ?? 0) > SHOWN / 4,
     derived: shaped ? [] : DERIVED_MEMBERS,

@@ -53,7 +53,11 @@ export async function saveConnection(
   services.connectionsFile.update(({ connections }) => {
     const index = connections.findIndex((each) => each.id === id)
     connections[index < 0 ? connections.length : index] = {
-      ...{ id, revision: (existing?.revision ?? 0) + 1, name, provider: manifest.id, environment: draft.environment },
+      id,
+      revision: (existing?.revision ?? 0) + 1,
+      name,
+      provider: manifest.id,
+      environment: draft.environment,
       readOnly: draft.readOnly ?? (becameProduction || (existing?.readOnly ?? false)),
       journal: draft.journal,
       settings: open,

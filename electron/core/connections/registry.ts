@@ -48,7 +48,12 @@ export class ConnectionRegistry {
       ({ name, provider, schemas }): KnownConnection => ({
         ...PLAIN,
         defaultDestination: Object.keys(schemas)[0],
-        ...{ id: name, name, provider, kind: 'sandbox', builtIn: true, agents: sandboxAgents[name] ?? NO_AGENTS },
+        id: name,
+        name,
+        provider,
+        kind: 'sandbox',
+        builtIn: true,
+        agents: sandboxAgents[name] ?? NO_AGENTS,
         version: async () => JSON.stringify(await sandbox.settings(name)),
         loadSettings: async () => checkedSettings(manifestOf(provider), await sandbox.settings(name)),
       }),
@@ -123,7 +128,12 @@ export class ConnectionRegistry {
     const name = splitUrl(reference).masked
     return {
       ...PLAIN,
-      ...{ id: name, name, provider: manifest.id, kind: 'passing', builtIn: false, agents: NO_AGENTS },
+      id: name,
+      name,
+      provider: manifest.id,
+      kind: 'passing',
+      builtIn: false,
+      agents: NO_AGENTS,
       version: async () => reference,
       loadSettings: async () => this.prepared(manifest, settings),
     }

@@ -11,7 +11,8 @@ export async function destinationView(
   const positioned = browse?.positioned === true
   const cost = browse ? 'Browsing changes nothing: no message is taken, and no count or position moves.' : receive?.cost
   return {
-    ...{ name, kind },
+    name,
+    kind,
     peek: cost === undefined ? undefined : { cost, positioned },
     tail: positioned ? { positioned } : tap && { creates: tap.creates, positioned },
     receive: receive && {

@@ -59,16 +59,14 @@ export class Journal {
         this.#store.run(
           `INSERT INTO journal_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)
            ON CONFLICT DO UPDATE SET count = count + excluded.count, bytes = bytes + excluded.bytes, at = excluded.at`,
-          ...[
-            entry,
-            Date.now(),
-            connection.id,
-            connection.name,
-            origin.destination,
-            keyId,
-            messages.length,
-            sealed.length,
-          ],
+          entry,
+          Date.now(),
+          connection.id,
+          connection.name,
+          origin.destination,
+          keyId,
+          messages.length,
+          sealed.length,
         )
         this.#store.run('INSERT INTO journal_batches (entry, sealed) VALUES (?, ?)', entry, sealed)
         this.expire()

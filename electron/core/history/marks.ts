@@ -26,7 +26,10 @@ export class Marks {
       this.#store.run(
         `INSERT INTO marks SELECT ?, ?, value, 1, ? FROM json_each(?) WHERE true
          ON CONFLICT DO UPDATE SET count = count + 1, at = excluded.at`,
-        ...[kind, place, Date.now(), JSON.stringify(messages)],
+        kind,
+        place,
+        Date.now(),
+        JSON.stringify(messages),
       )
     })
   }
@@ -34,7 +37,9 @@ export class Marks {
   find(kind: Kind, place: string, messages: readonly string[]): Map<string, Mark> {
     const rows = this.#store.all<Mark & { message: string }>(
       'SELECT message, count, at FROM marks WHERE kind = ? AND place = ? AND message IN (SELECT value FROM json_each(?))',
-      ...[kind, place, JSON.stringify(messages)],
+      kind,
+      place,
+      JSON.stringify(messages),
     )
     return new Map(rows.map((row) => [row.message, row]))
   }

@@ -28,7 +28,11 @@ export class Leases {
     const granted = deliveries.map(
       (delivery, index): Lease => ({
         ...terms,
-        ...{ id: randomUUID(), receive, delivery, state: 'held', messageId: delivery.message.id },
+        id: randomUUID(),
+        receive,
+        delivery,
+        state: 'held',
+        messageId: delivery.message.id,
         row: firstRow === undefined ? undefined : firstRow + index,
         handleKind: delivery.handle.kind,
         expiresAt: delivery.expiresAt ?? Date.now() + terms.seconds * 1_000,

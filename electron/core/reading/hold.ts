@@ -40,7 +40,10 @@ export async function hold(call: Call, { opened, tally, picker, sink }: Read, op
   const granted: Lease[] = []
   await scan(call, opened, tally, {
     wanted: () => options.count - granted.length,
-    ...{ filtered: picker.filtered, streaming: false, waitSeconds: options.waitSeconds, visibilitySeconds: seconds },
+    filtered: picker.filtered,
+    streaming: false,
+    waitSeconds: options.waitSeconds,
+    visibilitySeconds: seconds,
     async onBatch(batch, holding) {
       const picked = picker.among(batch)
       if (picked.length === 0) return

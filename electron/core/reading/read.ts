@@ -28,7 +28,11 @@ export async function beginRead(call: Call, input: Place & ReadOutput & Choice):
   const picker = Picker.of(tally, lens, input)
   const sink = createSink(call, opened, lens, input, tally)
   return {
-    ...{ opened, lens, tally, picker, sink },
+    opened,
+    lens,
+    tally,
+    picker,
+    sink,
     put: (messages) => sink.put(messages.map((message) => ({ message }))),
     finish() {
       const summary = tally.summary(picker.max)

@@ -38,7 +38,9 @@ export async function receiveAndSettle(call: Call, read: Read, input: ReceiveInp
   let isStopped = false
   await scan(call, opened, tally, {
     wanted: () => (isStopped ? 0 : picker.wanted()),
-    ...{ filtered: picker.filtered, streaming: removes, waitSeconds },
+    filtered: picker.filtered,
+    streaming: removes,
+    waitSeconds,
     visibilitySeconds: leavesToBroker ? seconds : input.visibilitySeconds,
     settled: async () => void (await settling),
     async onBatch(batch, holding) {

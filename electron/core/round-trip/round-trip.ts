@@ -32,7 +32,8 @@ export async function roundTrip(input: ParsedInput<'connections.roundTrip'>, cal
   }
   const marker = `queuelens-round-trip-${randomUUID()}`
   const trip: Trip = {
-    ...{ call, opened },
+    call,
+    opened,
     isMarked: ({ body }) => body !== null && asBuffer(body).includes(marker),
     publish: () => publishMarked(call, opened, marker),
     skip: (name, detail) => add({ name, status: 'not-tested', detail }),
@@ -77,7 +78,9 @@ async function publishMarked(call: Call, opened: Opened, marker: string): Promis
     body: Buffer.from(JSON.stringify({ test: marker })),
     // A group of its own, so that nothing blocks it and it blocks nothing.
     groupId: opened.endpoint.orderedGroups ? marker : undefined,
-    ...{ headers: [], properties: [], native: {} },
+    headers: [],
+    properties: [],
+    native: {},
   }
   const copy = publish.adapt(message, 'file')
   const [result] = copy.ok ? await publish.send([copy.outgoing], call) : [copy]

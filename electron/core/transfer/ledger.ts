@@ -89,7 +89,13 @@ export class Ledger {
       cancelled && 'Cancelled before the end.',
     ]
     return {
-      ...{ dryRun, matched, sent, removed, failed, possibleDuplicates, cancelled },
+      dryRun,
+      matched,
+      sent,
+      removed,
+      failed,
+      possibleDuplicates,
+      cancelled,
       examined: tally.examined,
       incomplete: tally.shortfall !== undefined,
       duplicateIds: this.#duplicateIds,

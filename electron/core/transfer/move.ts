@@ -61,7 +61,11 @@ export async function move(call: Call, input: MoveInput, verb: Verb): Promise<Tr
   const inTransit = new InTransit(call.services.store, source.key)
   const keepsOriginals = (input.edit || isFleeting) && !input.dryRun
   const mover = new Mover(call, {
-    ...{ source, lens, ledger, question, inTransit },
+    source,
+    lens,
+    ledger,
+    question,
+    inTransit,
     route: target ? () => target : await originRouter(call, source, input.connection),
     rules: {
       editor: input.edit && compileEdit(input.edit),

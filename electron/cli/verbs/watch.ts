@@ -12,7 +12,7 @@ const OUTCOMES = ['hold', 'release', 'leave', 'ack'] as const
 type WatchInput = z.input<typeof watchSettings>
 
 interface WatchOptions extends OutputOptions {
-  readonly cron: string
+  readonly cron?: string
   readonly continuous?: boolean
   readonly max?: number
   readonly batch?: number
@@ -25,16 +25,7 @@ interface WatchOptions extends OutputOptions {
   readonly saved?: string
 }
 
-interface ListenOptions extends OutputOptions {
-  readonly host?: string
-  readonly port?: number
-  readonly publicUrl?: string
-  readonly status?: number
-  readonly subscribe?: boolean
-  readonly keepSubscription?: boolean
-}
-
-export function addWatching(program: Command, cli: Cli): void {
+export function addWatch(program: Command, cli: Cli): void {
   const watch = verb(
     program,
     'watch [destination]',
@@ -42,7 +33,7 @@ export function addWatching(program: Command, cli: Cli): void {
     `queuelens watch -c sandbox hack-it-up-registrations --cron '*/10 * * * * *'`,
     'queuelens watch -c dev orders --continuous --shape lambda --post http://127.0.0.1:3000/',
   )
-    .option('--cron <schedule>', 'six fields, seconds first; the first poll is at once', DEFAULT_CRON)
+    .option('--cron <schedule>', `six fields, seconds first; the first poll is at once (default: "${DEFAULT_CRON}")`)
     .option('--continuous', 'poll without a schedule')
     .option('--max <n>', 'messages for each tick (default: 10)', wholeNumber)
     .option('--batch <n>', 'messages handed over at once, up to 2,000 (default: 10)', wholeNumber)
@@ -52,10 +43,13 @@ export function addWatching(program: Command, cli: Cli): void {
     .option('--post <url>', 'POST each to a local handler, and acknowledge only on a 2xx')
     .option('--ticks <n>', 'stop after this many polls', wholeNumber)
     .option('--save <name>', 'save this watch, without running it')
-    .option('--saved <name>', 'run a saved watch')
+    .option('--saved <name>', 'run a saved watch; what else is given overrides it')
   withOutput(watch).action(async (destination: string | undefined, options: WatchOptions) => {
     const [output, run] = await readOutput(cli, options)
-    const settings = await (options.saved ? savedWatch(cli, options.saved) : settingsOf(cli, destination, options))
+    const base = options.saved
+      ? await savedWatch(cli, options.saved)
+      : { cron: DEFAULT_CRON, ...(await cli.place(destination)) }
+    const settings: WatchInput = { ...base, ...givenSettings(cli, destination, options) }
     if (options.save) return void (await cli.run('watches.save', { ...settings, name: options.save }))
     if (settings.cron) {
       const next = await cli.run('watches.preview', { cron: settings.cron })
@@ -64,32 +58,12 @@ export function addWatching(program: Command, cli: Cli): void {
     const brief = output.brief && settings.outcome !== 'ack'
     finishRead(await cli.run('watches.run', { ...output, brief, ...settings, ticks: options.ticks }, run))
   })
-
-  const listen = verb(
-    program,
-    'listen [topic]',
-    'receive a topic’s notifications on a webhook, checking their signatures',
-    'queuelens listen -c sandbox-topics --subscribe',
-    'queuelens listen -c sns orders --port 8080 --public-url https://tunnel.example.com --subscribe',
-  )
-    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
-    .option('--port <n>', 'by default, one that is always the same for the connection', wholeNumber)
-    .option('--public-url <url>', 'the base URL under which a tunnel reaches the webhook')
-    .option('--status <code>', 'the HTTP status to answer with; 500 makes SNS retry (default: 200)', wholeNumber)
-    .option('--subscribe', 'subscribe the webhook to the topic, until it stops')
-    .option('--keep-subscription', 'leave it subscribed on stop')
-  withOutput(listen).action(async (topic: string | undefined, options: ListenOptions) => {
-    const [output, run] = await readOutput(cli, options)
-    const { host, port, publicUrl: publicBaseUrl, status, subscribe } = options
-    const input = { ...(await cli.place(topic)), ...output, host, port, publicBaseUrl, status, subscribe }
-    finishRead(await cli.run('webhook.listen', { ...input, unsubscribeOnStop: !options.keepSubscription }, run))
-  })
 }
 
-async function settingsOf(cli: Cli, destination: string | undefined, options: WatchOptions): Promise<WatchInput> {
-  const { shape, partName, includeHandles } = options
-  return {
-    ...{ ...(await cli.place(destination)), shape, partName, includeHandles },
+function givenSettings(cli: Cli, destination: string | undefined, options: WatchOptions): Partial<WatchInput> {
+  const settings: Partial<WatchInput> = {
+    connection: cli.typedConnection,
+    destination,
     cron: options.continuous ? null : options.cron,
     maxPerTick: options.max,
     batchSize: options.batch,
@@ -97,7 +71,11 @@ async function settingsOf(cli: Cli, destination: string | undefined, options: Wa
     waitSeconds: options.wait,
     outcome: options.then,
     postTo: options.post,
+    shape: options.shape,
+    partName: options.partName,
+    includeHandles: options.includeHandles,
   }
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined))
 }
 
 async function savedWatch(cli: Cli, name: string): Promise<WatchInput> {

@@ -4,9 +4,9 @@ import { counted } from '../../core/wording.ts'
 import { verb, wholeNumber } from '../arguments.ts'
 import type { Cli } from '../cli.ts'
 import { finishTransfer } from '../output.ts'
-import { say, table } from '../terminal.ts'
+import { say } from '../terminal.ts'
 
-export function addHistory(program: Command, cli: Cli): void {
+export function addJournal(program: Command, cli: Cli): void {
   const journal = verb(
     program,
     'journal',
@@ -19,19 +19,14 @@ export function addHistory(program: Command, cli: Cli): void {
     .option('--max <n>', 'show this many (default: 500)', wholeNumber)
     .action(async ({ max }: { max?: number }) => {
       const entries = await cli.run('journal.list', { max })
-      await cli.print(entries, () =>
-        table(
-          ['ENTRY', 'DELETED', 'CONNECTION', 'DESTINATION', 'MESSAGES', 'RESTORED'],
-          entries.map((each) => [
-            each.id,
-            isoTime(each.at),
-            each.connection,
-            each.destination,
-            each.count,
-            isoTime(each.restoredAt),
-          ]),
-        ),
-      )
+      await cli.list(entries, (each) => ({
+        ENTRY: each.id,
+        DELETED: isoTime(each.at),
+        CONNECTION: each.connection,
+        DESTINATION: each.destination,
+        MESSAGES: each.count,
+        RESTORED: isoTime(each.restoredAt),
+      }))
       if (entries.length === 0) say('The journal is empty.', 'dim')
     })
   verb(journal, 'restore <entry> [destination]', 'send an entry’s messages to their queue, as new messages')
@@ -53,34 +48,4 @@ export function addHistory(program: Command, cli: Cli): void {
     },
   )
   verb(journal, 'clear', 'empty the journal').action(async () => void (await cli.run('journal.clear', {})))
-
-  const audit = verb(
-    program,
-    'audit',
-    'see what was done, when, and from window, CLI or agent',
-    'queuelens audit ls --max 20',
-  )
-  audit
-    .command('ls', { isDefault: true })
-    .description('list the entries, newest first')
-    .alias('list')
-    .option('--max <n>', 'show this many (default: 500)', wholeNumber)
-    .action(async ({ max }: { max?: number }) => {
-      const entries = await cli.run('audit.list', { max })
-      await cli.print(entries, () =>
-        table(
-          ['WHEN', 'FROM', 'COMMAND', 'CONNECTION', 'DESTINATION', 'OUTCOME', ''],
-          entries.map((each) => [
-            isoTime(each.at),
-            each.surface,
-            each.command,
-            each.connection,
-            each.destination,
-            each.outcome,
-            each.detail,
-          ]),
-        ),
-      )
-    })
-  verb(audit, 'clear', 'empty the audit list').action(async () => void (await cli.run('audit.clear', {})))
 }
