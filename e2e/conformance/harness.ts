@@ -1,8 +1,9 @@
-import { expect, onTestFinished } from 'vitest'
-import type { Endpoint, ItemResult, TakeOptions } from '../../electron/providers/contract.ts'
+import { onTestFinished } from 'vitest'
+import type { Endpoint, TakeOptions } from '../../electron/providers/contract.ts'
 import { providerLoaders } from '../../electron/providers/index.ts'
-import type { Message, Outgoing, Start } from '../../shared/model/message.ts'
+import type { Message, Start } from '../../shared/model/message.ts'
 import type { Settings } from '../../shared/providers/manifest.ts'
+import { expectAllOk, outgoing, textOf } from './messages.ts'
 
 /** A context that records what a read says, and can be aborted. */
 export function readCtx() {
@@ -21,17 +22,6 @@ export function readCtx() {
 }
 
 export const ctx = readCtx()
-export const textOf = (item: { body: Uint8Array | null } | { message: Message }) =>
-  Buffer.from(('message' in item ? item.message : item).body).toString()
-export const outgoing = (body: string | Uint8Array, extra: Partial<Outgoing> = {}) => ({
-  body: Buffer.from(body),
-  headers: [],
-  properties: [],
-  ...extra,
-})
-export const codesOf = (results: ItemResult[]) => results.map((result) => (result.ok ? 'ok' : result.error.code))
-export const expectAllOk = (results: ItemResult[]) => expect(results.filter((result) => !result.ok)).toEqual([])
-export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 20_000, interval: 100 })
 
 /** A connection that closes when the test ends. `tracked` holds the temporary resources on record. */
 export async function connect(provider: string, settings: Settings) {
@@ -53,6 +43,14 @@ export async function take(endpoint: Endpoint, max: number, options: Partial<Tak
 
 export async function browse(endpoint: Endpoint, max = Infinity, start: Start = { kind: 'earliest' }, context = ctx) {
   return (await Array.fromAsync(endpoint.browse.from(start, { max, follow: false }, context))).flat()
+}
+
+export const bodiesFrom = async (endpoint: Endpoint, start?: Start) =>
+  (await browse(endpoint, Infinity, start)).map(textOf)
+
+export async function sendAll(endpoint: Endpoint, bodies: (string | Uint8Array)[]) {
+  const batch = bodies.map((body) => outgoing(body))
+  expectAllOk(await endpoint.publish.send(batch, ctx))
 }
 
 /** Resolves once the tap is listening. `ended` gives the error that it ended with, if any. */

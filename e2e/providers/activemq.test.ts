@@ -1,32 +1,15 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/activemq/index.ts'
 import { startActiveMq } from '../brokers/activemq.ts'
 import { activeMqClient } from '../brokers/clients/activemq.ts'
-import {
-  browse,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  readCtx,
-  take,
-  testSteps,
-} from '../conformance/harness.ts'
+import { browse, connect, ctx, findings, readCtx, take, testSteps } from '../conformance/harness.ts'
+import { expectAllOk, outgoing } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer, tlsFront } from './servers.ts'
 
-let broker: Awaited<ReturnType<typeof startActiveMq>>
-let client: Awaited<ReturnType<typeof activeMqClient>>
-beforeAll(async () => {
-  broker = await startActiveMq({ password: 't3st#a@b:c/d%41?' })
-  client = await activeMqClient(broker)
-})
-afterAll(async () => {
-  client.close()
-  await broker.stop()
-})
+const { broker, client } = suiteBroker(() => startActiveMq({ password: 't3st#a@b:c/d%41?' }), activeMqClient)
 
 async function queue(bodies = [], headers = {}) {
   const name = uniqueName()

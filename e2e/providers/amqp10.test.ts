@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import rhea from 'rhea'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { SESSION_DELIVERIES } from '../../electron/providers/amqp10/peer.ts'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { startActiveMq } from '../brokers/activemq.ts'
@@ -10,36 +10,18 @@ import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { LOOPBACK } from '../brokers/process.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { startServiceBusMock } from '../brokers/service-bus-mock.ts'
-import {
-  browse,
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  take,
-  textOf,
-} from '../conformance/harness.ts'
+import { browse, connect, ctx, findings, readCtx, sendAll, startTap, take } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
 import { amqp10Url } from '../conformance/targets/amqp10.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { tlsFront } from './servers.ts'
 
 const asType = (bodyType, body) => outgoing(body, { properties: [stringHeader('bodyType', bodyType)] })
 
 describe('RabbitMQ', () => {
-  let broker: Awaited<ReturnType<typeof startRabbitMq>>
-  let client: Awaited<ReturnType<typeof rabbitMqClient>>
-  beforeAll(async () => {
-    broker = await startRabbitMq()
-    client = await rabbitMqClient(broker)
-  })
-  afterAll(async () => {
-    await client?.close()
-    await broker?.stop()
-  })
+  const { broker, client } = suiteBroker(startRabbitMq, rabbitMqClient)
   const open = async (name, settings = {}) =>
     (await connect('amqp10', { url: amqp10Url(broker, broker.port), ...settings })).open(name)
   const newQueue = async (args = {}) => open((await client.createQueue(uniqueName(), args)).queue)
@@ -114,12 +96,7 @@ describe('RabbitMQ', () => {
     expect(await (await newQueue({ 'x-queue-type': 'quorum' })).receive.risks(ctx)).toHaveLength(1)
     const queue = await newQueue()
     expect(await queue.receive.risks(ctx)).toEqual([])
-    expectAllOk(
-      await queue.publish.send(
-        numbered(5000).map((body) => outgoing(body)),
-        ctx,
-      ),
-    )
+    await sendAll(queue, numbered(5000))
     const held = await take(queue, Infinity)
     expect(held.map(textOf)).toEqual(numbered(5000))
     expectAllOk(
@@ -169,16 +146,7 @@ describe('RabbitMQ', () => {
 })
 
 describe('ActiveMQ', () => {
-  let broker: Awaited<ReturnType<typeof startActiveMq>>
-  let client: Awaited<ReturnType<typeof activeMqClient>>
-  beforeAll(async () => {
-    broker = await startActiveMq()
-    client = await activeMqClient(broker)
-  })
-  afterAll(async () => {
-    client?.close()
-    await broker?.stop()
-  })
+  const { broker, client } = suiteBroker(startActiveMq, activeMqClient)
   const connectWith = (settings = {}) => connect('amqp10', { url: amqp10Url(broker, broker.amqpPort), ...settings })
   const open = async (name, settings = {}) => (await connectWith(settings)).connection.open(name, { create: true }, ctx)
 
@@ -200,13 +168,8 @@ describe('ActiveMQ', () => {
 
   test('a browse shows all of a long queue, or says that it did not', async () => {
     const queue = await open(uniqueName(), { jolokiaUrl: broker.jolokiaUrl })
-    expectAllOk(
-      await queue.publish.send(
-        numbered(1200).map((body) => outgoing(body)),
-        ctx,
-      ),
-    )
-    const context = { ...ctx, cuts: [], cutShort: (reason) => context.cuts.push(reason) }
+    await sendAll(queue, numbered(1200))
+    const context = readCtx()
     const { length } = await browse(queue, Infinity, undefined, context)
     expect(context.cuts).toEqual(length === 1200 ? [] : [expect.stringContaining(`${length} of 1200`)])
     expect((await client.counts(queue.name)).ready).toBe(1200)
@@ -258,26 +221,15 @@ describe('ActiveMQ', () => {
 })
 
 describe('Artemis', () => {
-  let broker: Awaited<ReturnType<typeof startArtemis>>
-  beforeAll(async () => {
-    broker = await startArtemis()
-  })
-  afterAll(() => broker?.stop())
+  const { broker } = suiteBroker(startArtemis)
   async function open(name) {
     const { connection } = await connect('amqp10', { url: broker.url, deadLetterAddress: 'DLQ' })
     return connection.open(name, { create: true }, ctx)
   }
-  const send = async (endpoint, bodies) =>
-    expectAllOk(
-      await endpoint.publish.send(
-        bodies.map((body) => outgoing(body)),
-        ctx,
-      ),
-    )
 
   test('browses without consuming, and accepts, releases and rejects', async () => {
     const queue = await open(uniqueName())
-    await send(queue, numbered(1200))
+    await sendAll(queue, numbered(1200))
     expect((await browse(queue)).map(textOf)).toEqual(numbered(1200))
     const [rejected, released, ...accepted] = await take(queue, Infinity)
     expect(accepted).toHaveLength(1198)
@@ -291,7 +243,7 @@ describe('Artemis', () => {
   test("taps a multicast address, and browses a subscription's queue by its full name", async () => {
     const topic = await open('topic://events')
     const tap = await startTap(topic)
-    await send(topic, numbered(3))
+    await sendAll(topic, numbered(3))
     await eventually(() => tap.messages.map(textOf)).toEqual(numbered(3))
     const subscription = await open('events::billing')
     expect((await browse(subscription)).map(textOf)).toEqual(numbered(3))

@@ -1,44 +1,24 @@
 import { spawn } from 'node:child_process'
 import avro from 'avsc'
 import protobuf from 'protobufjs'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/kafka/index.ts'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { kafkaClient } from '../brokers/clients/kafka.ts'
 import { run } from '../brokers/install.ts'
 import { startKafka } from '../brokers/kafka.ts'
 import { freePorts, LOOPBACK } from '../brokers/process.ts'
-import {
-  browse,
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  readCtx,
-  testSteps,
-  textOf,
-} from '../conformance/harness.ts'
+import { bodiesFrom, browse, connect, ctx, findings, readCtx, testSteps } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer, tlsFront } from './servers.ts'
 
-let broker: Awaited<ReturnType<typeof startKafka>>
-let client: Awaited<ReturnType<typeof kafkaClient>>
-
-beforeAll(async () => {
-  broker = await startKafka({ brokers: 2 })
-  client = await kafkaClient(broker)
-})
-afterAll(async () => {
-  await client?.close()
-  await broker?.stop()
-})
+const { broker, client } = suiteBroker(() => startKafka({ brokers: 2 }), kafkaClient)
 
 const open = async (name, settings = {}) => (await connect('kafka', { url: broker.url, ...settings })).open(name)
 const newTopic = async (options = {}) => open(await client.create(uniqueName(), options))
-const bodiesFrom = async (endpoint, start?) => (await browse(endpoint, Infinity, start)).map(textOf)
 const placed = (body, partition, timestamp) =>
   outgoing(body, { properties: [stringHeader('partition', `${partition}`), stringHeader('timestamp', `${timestamp}`)] })
 const copy = async (messages, target) =>

@@ -1,34 +1,19 @@
 import { hash } from 'node:crypto'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/kinesis/index.ts'
 import { kinesisClient } from '../brokers/clients/kinesis.ts'
 import { startKinesalite } from '../brokers/kinesalite.ts'
 import { startMoto } from '../brokers/moto.ts'
-import {
-  browse,
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  findings,
-  outgoing,
-  readCtx,
-  textOf,
-} from '../conformance/harness.ts'
+import { bodiesFrom, browse, connect, ctx, findings, readCtx } from '../conformance/harness.ts'
+import { codesOf, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer } from './servers.ts'
 
-let emulator: Awaited<ReturnType<typeof startKinesalite>>
-let client: ReturnType<typeof kinesisClient>
-
-beforeAll(async () => {
-  emulator = await startKinesalite()
-  client = kinesisClient(emulator)
-})
-afterAll(() => emulator?.stop())
+const { broker: emulator, client } = suiteBroker(startKinesalite, kinesisClient)
 
 const open = async (name, settings = {}) => (await connect('kinesis', { ...emulator.settings, ...settings })).open(name)
-const bodiesFrom = async (endpoint, start?) => (await browse(endpoint, Infinity, start)).map(textOf)
 const isActive = (StreamName) =>
   eventually(() => client.sdk.describeStreamSummary({ StreamName })).toMatchObject({
     StreamDescriptionSummary: { StreamStatus: 'ACTIVE' },

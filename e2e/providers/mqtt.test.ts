@@ -1,31 +1,17 @@
 import net from 'node:net'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { mqttClient } from '../brokers/clients/mqtt.ts'
 import { startMosquitto } from '../brokers/mosquitto.ts'
 import { LOOPBACK, listen } from '../brokers/process.ts'
-import {
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  textOf,
-} from '../conformance/harness.ts'
+import { connect, ctx, findings, startTap } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { tlsFront } from './servers.ts'
 
-let broker: Awaited<ReturnType<typeof startMosquitto>>
-let client: Awaited<ReturnType<typeof mqttClient>>
-
-beforeAll(async () => {
-  broker = await startMosquitto()
-  client = await mqttClient(broker)
-})
-afterAll(() => broker?.stop())
+const { broker, client } = suiteBroker(startMosquitto, mqttClient)
 
 const open = async (name, settings = {}) => (await connect('mqtt', { url: broker.url, ...settings })).open(name)
 const withFields = (body, fields) =>

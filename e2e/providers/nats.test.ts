@@ -1,39 +1,18 @@
 import { headers } from '@nats-io/transport-node'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { natsClient } from '../brokers/clients/nats.ts'
 import { startNats } from '../brokers/nats.ts'
-import {
-  browse,
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  take,
-  testSteps,
-  textOf,
-} from '../conformance/harness.ts'
+import { bodiesFrom, browse, connect, ctx, findings, startTap, take, testSteps } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 
-let server: Awaited<ReturnType<typeof startNats>>
-let client: Awaited<ReturnType<typeof natsClient>>
-
-beforeAll(async () => {
-  server = await startNats()
-  client = await natsClient(server)
-})
-afterAll(async () => {
-  await client?.connection.close()
-  await server?.stop()
-})
+const { broker: server, client } = suiteBroker(startNats, natsClient)
 
 const open = async (name, settings = {}) => (await connect('nats', { url: server.url, ...settings })).open(name)
 const to = (subject, body = 'x') => outgoing(body, { properties: [stringHeader('natsSubject', subject)] })
-const bodiesFrom = async (endpoint, start?) => (await browse(endpoint, Infinity, start)).map(textOf)
 
 async function stage(count, options = {}) {
   const name = await client.create(uniqueName(), options)

@@ -2,33 +2,20 @@ import { generateKeyPairSync, verify } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { status } from '@grpc/grpc-js'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { createCertificates } from '../brokers/certificates.ts'
 import { grpcError } from '../brokers/grpc.ts'
 import { startPubSubMock } from '../brokers/pubsub-mock.ts'
-import {
-  codesOf,
-  connect,
-  ctx,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  take,
-  testSteps,
-} from '../conformance/harness.ts'
+import { connect, ctx, findings, startTap, take, testSteps } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing } from '../conformance/messages.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { testFolder } from '../support/test-folder.ts'
 
 // Everything here runs against a mock.
 
-let mock: Awaited<ReturnType<typeof startPubSubMock>>
-
-beforeAll(async () => {
-  mock = await startPubSubMock()
-})
-afterAll(() => mock?.stop())
+const { broker: mock } = suiteBroker(startPubSubMock)
 
 async function stage(subscriptionSettings = {}, settings = {}) {
   const name = uniqueName()

@@ -1,32 +1,14 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/rabbitmq/index.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
-import {
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  take,
-  testSteps,
-  textOf,
-} from '../conformance/harness.ts'
+import { connect, ctx, findings, startTap, take, testSteps } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 
-let broker: Awaited<ReturnType<typeof startRabbitMq>>
-let client: Awaited<ReturnType<typeof rabbitMqClient>>
-beforeAll(async () => {
-  broker = await startRabbitMq({ tls: true })
-  client = await rabbitMqClient(broker)
-})
-afterAll(async () => {
-  await client.close()
-  await broker.stop()
-})
+const { broker, client } = suiteBroker(() => startRabbitMq({ tls: true }), rabbitMqClient)
 
 const open = async (name: string, settings = { url: broker.url }) => (await connect('rabbitmq', settings)).open(name)
 const queue = async (args = {}) => open((await client.createQueue(uniqueName(), args)).queue)
@@ -217,6 +199,6 @@ test('a broker that stops while messages are held loses none', async () => {
   await broker.halt()
   expect(codesOf(await endpoint.receive.settle(held, 'ack', ctx))).not.toContain('ok')
   await broker.resume()
-  client = await rabbitMqClient(broker)
+  Object.assign(client, await rabbitMqClient(broker))
   expect(await client.ready(endpoint.name)).toBe(3)
 })

@@ -1,22 +1,14 @@
 import { join } from 'node:path'
 import { Worker } from 'bullmq'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { redisClient } from '../brokers/clients/redis.ts'
 import { startRedis } from '../brokers/redis.ts'
 import { openCore } from '../core/harness.ts'
 import { startTail } from '../core/tailing.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { tlsFront } from './servers.ts'
 
-let broker: Awaited<ReturnType<typeof startRedis>>
-let client: ReturnType<typeof redisClient>
-beforeAll(async () => {
-  broker = await startRedis()
-  client = redisClient(broker)
-})
-afterAll(async () => {
-  client.close()
-  await broker.stop()
-})
+const { broker, client } = suiteBroker(startRedis, redisClient)
 
 async function setUp(provider, settings = {}) {
   const app = openCore()

@@ -1,21 +1,18 @@
 import { text } from 'node:stream/consumers'
 import avro from 'avsc'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startSalesforceMock } from '../brokers/salesforce-mock.ts'
-import { browse, codesOf, connect, ctx, findings, outgoing, readCtx } from '../conformance/harness.ts'
+import { browse, connect, ctx, findings, readCtx } from '../conformance/harness.ts'
+import { codesOf, outgoing } from '../conformance/messages.ts'
 import { uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer } from './servers.ts'
 
 // Everything here runs against a mock.
 
-let mock: Awaited<ReturnType<typeof startSalesforceMock>>
-
-beforeAll(async () => {
-  mock = await startSalesforceMock()
-})
-afterAll(() => mock?.stop())
+const { broker: mock } = suiteBroker(startSalesforceMock)
 
 const record = (name, fields) => ({ type: 'record', name, fields })
 const optional = (name, type = 'string') => ({ name, type: ['null', type], default: null })

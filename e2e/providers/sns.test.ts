@@ -1,32 +1,16 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { provider } from '../../electron/providers/sns/index.ts'
 import { startSandbox } from '../../electron/sandbox/index.ts'
 import { awsClient } from '../brokers/clients/aws.ts'
-import {
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  startTap,
-  take,
-  textOf,
-} from '../conformance/harness.ts'
+import { connect, ctx, findings, startTap, take } from '../conformance/harness.ts'
+import { expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer } from './servers.ts'
 
 const webhookSecret = 'made-up-webhook-secret'
-let sandbox: Awaited<ReturnType<typeof startSandbox>>
-let client: ReturnType<typeof awsClient>
-beforeAll(async () => {
-  sandbox = await startSandbox()
-  client = awsClient(sandbox)
-})
-afterAll(async () => {
-  client.close()
-  await sandbox.stop()
-})
+const { broker: sandbox, client } = suiteBroker(startSandbox, awsClient)
 
 const connectSns = () => connect('sns', { ...sandbox.connections[1].settings, webhookSecret })
 

@@ -1,36 +1,19 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
+import { afterEach, describe, expect, test, vi } from 'vitest'
 import { provider } from '../../electron/providers/sqs/index.ts'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
-import {
-  codesOf,
-  connect,
-  ctx,
-  eventually,
-  expectAllOk,
-  findings,
-  outgoing,
-  readCtx,
-  take,
-  textOf,
-} from '../conformance/harness.ts'
+import { connect, ctx, findings, readCtx, take } from '../conformance/harness.ts'
+import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
+import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { testFolder } from '../support/test-folder.ts'
 import { httpProxy, httpServer, tlsFront } from './servers.ts'
 
-let server: Awaited<ReturnType<typeof startFauxqs>>
-let client: ReturnType<typeof awsClient>
-beforeAll(async () => {
-  server = await startFauxqs()
-  client = awsClient(server)
-})
-afterAll(async () => {
-  client.close()
-  await server.stop()
-})
+const { broker: server, client } = suiteBroker(startFauxqs, awsClient)
 afterEach(() => vi.unstubAllEnvs())
 
 async function queue(attributes = {}, suffix = '') {

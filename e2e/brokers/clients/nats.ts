@@ -42,5 +42,6 @@ export async function natsClient({ url }: { url: string }) {
       }
       return names
     },
+    close: () => connection.close(),
   }
 }

@@ -1,7 +1,8 @@
 import { expect } from 'vitest'
+import { eventually } from '../../support/eventually.ts'
 import { uniqueName } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { ctx, eventually, testSteps } from '../harness.ts'
+import { ctx, testSteps } from '../harness.ts'
 import { CAPABILITIES } from '../target.ts'
 
 export const connecting: Behaviour[] = [

@@ -1,8 +1,10 @@
 import { expect } from 'vitest'
 import type { Endpoint } from '../../../electron/providers/contract.ts'
+import { eventually } from '../../support/eventually.ts'
 import { numbered } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { browse, codesOf, ctx, eventually, expectAllOk, outgoing, startTap, take } from '../harness.ts'
+import { browse, ctx, sendAll, startTap, take } from '../harness.ts'
+import { codesOf, outgoing } from '../messages.ts'
 import type { Target } from '../target.ts'
 
 const TEXTS = [
@@ -44,12 +46,7 @@ function bodyBehaviours(kind: string, all: Buffer[], needs: Behaviour['needs']):
       needs: [...needs, 'publish'],
       async run({ endpoint, fixture, name, target }) {
         const bodies = carriedBy(target)
-        expectAllOk(
-          await endpoint.publish.send(
-            bodies.map((body) => outgoing(body)),
-            ctx,
-          ),
-        )
+        await sendAll(endpoint, bodies)
         expect(hex(await fixture.drain(name))).toEqual(hex(bodies))
       },
     },
@@ -100,12 +97,7 @@ export const fidelity: Behaviour[] = [
     name: 'sends keep their order',
     needs: ['publish', 'ordered'],
     async run({ endpoint, fixture, name }) {
-      expectAllOk(
-        await endpoint.publish.send(
-          numbered(250).map((body) => outgoing(body)),
-          ctx,
-        ),
-      )
+      await sendAll(endpoint, numbered(250))
       expect((await fixture.drain(name)).map(String)).toEqual(numbered(250))
     },
   },

@@ -1,7 +1,9 @@
 import { expect } from 'vitest'
+import { eventually } from '../../support/eventually.ts'
 import { numbered } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { browse, connect, ctx, eventually, readCtx, startTap, textOf } from '../harness.ts'
+import { browse, connect, ctx, readCtx, startTap } from '../harness.ts'
+import { textOf } from '../messages.ts'
 
 export const looking: Behaviour[] = [
   {

@@ -1,7 +1,9 @@
 import { expect } from 'vitest'
+import { eventually } from '../../support/eventually.ts'
 import { numbered, uniqueName } from '../../support/names.ts'
 import type { Behaviour } from '../behaviour.ts'
-import { codesOf, ctx, eventually, expectAllOk, readCtx, take, textOf } from '../harness.ts'
+import { ctx, readCtx, take } from '../harness.ts'
+import { codesOf, expectAllOk, textOf } from '../messages.ts'
 
 export const receiving: Behaviour[] = [
   {

@@ -4,18 +4,9 @@ import { rabbitMqClient } from '../../brokers/clients/rabbitmq.ts'
 import { LOOPBACK } from '../../brokers/process.ts'
 import { startRabbitMq } from '../../brokers/rabbitmq.ts'
 import type { Target } from '../target.ts'
+import { commonTypes } from './rabbitmq.ts'
 
 // Each broker is checked from the other side through its own protocol: AMQP 0-9-1, and STOMP.
-
-const jmsHeaders: Target['headers'] = [
-  { name: 'weight', type: 'double', value: '2.0' },
-  { name: 'ratio', type: 'float', value: '0.1' },
-  { name: 'attempt', type: 'int64', value: '3' },
-  { name: 'big', type: 'int64', value: '9007199254740993' },
-  { name: 'small', type: 'int8', value: '-5' },
-  { name: 'urgent', type: 'boolean', value: true },
-  { name: 'zip', type: 'string', value: '00420' },
-]
 
 export const amqp10Url = ({ username, password }, port: number) =>
   `amqp10://${username}:${password}@${LOOPBACK}:${port}`
@@ -26,7 +17,7 @@ const rabbitMq: Target = {
   server: { name: 'RabbitMQ 4.2', kind: 'real' },
   traits: ['named', 'receive', 'publish', 'ordered', 'binary', 'linked', 'dead-letter'],
   headers: [
-    ...jmsHeaders,
+    ...commonTypes,
     { name: 'huge', type: 'uint64', value: '18446744073709551615' },
     { name: 'at', type: 'timestamp', value: '1741561625042' },
     { name: 'id', type: 'uuid', value: '0f8fad5b-d9cb-469f-a165-70867728950e' },
@@ -65,7 +56,7 @@ const activeMq: Target = {
   provider: 'amqp10',
   server: { name: 'ActiveMQ Classic 6.3', kind: 'real' },
   traits: ['list', 'named', 'browse', 'receive', 'publish', 'ordered', 'binary', 'linked', 'unmarked-release'],
-  headers: jmsHeaders,
+  headers: commonTypes,
   async start() {
     const broker = await startActiveMq()
     const client = await activeMqClient(broker)

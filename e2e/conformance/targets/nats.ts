@@ -31,7 +31,7 @@ function target(name: string, traits: Trait[], nameOf: (stream: string) => strin
         ready: (destination) => client.drain(streamIn(destination), 'worker', '-NAK').then(({ length }) => length),
         names: client.names,
         async stop() {
-          await client.connection.close()
+          await client.close()
           await server.stop()
         },
       }

@@ -5,7 +5,8 @@ import type { Fixture, Target, Trait } from '../target.ts'
 
 type Client = Awaited<ReturnType<typeof rabbitMqClient>>
 
-const headers: Target['headers'] = [
+/** The types that AMQP 0-9-1, AMQP 1.0 and JMS all have. */
+export const commonTypes: Target['headers'] = [
   { name: 'weight', type: 'double', value: '2.0' },
   { name: 'ratio', type: 'float', value: '0.1' },
   { name: 'attempt', type: 'int64', value: '3' },
@@ -25,7 +26,7 @@ function target(
     provider: 'rabbitmq',
     server: { name: 'RabbitMQ 4.2', kind: 'real' },
     traits: ['list', 'named', 'publish', 'ordered', 'binary', 'linked', ...traits],
-    headers,
+    headers: commonTypes,
     async start() {
       const broker = await startRabbitMq()
       const client = await rabbitMqClient(broker)

@@ -5,7 +5,10 @@ import type { Target } from '../target.ts'
 
 function target(name: string, provider: string, scheme: string, traits: Target['traits']): Target {
   return {
-    ...{ name, provider, traits, headers: [] },
+    name,
+    provider,
+    traits,
+    headers: [],
     server: { name: 'a local server', kind: 'mock' },
     async start() {
       const server = await startWebFeeds()
