@@ -24,6 +24,7 @@ export async function startNats({ tls = false } = {}) {
       users: [
         { user: 'anyone', password: 'unused' },
         { user: 'limited', password: PASSWORD, permissions },
+        { user: 'puller', password: PASSWORD, permissions: { publish: ['$JS.API.>'] } },
       ],
     },
     no_auth_user: 'anyone',
@@ -36,6 +37,8 @@ export async function startNats({ tls = false } = {}) {
     port,
     url: `nats://${LOOPBACK}:${port}`,
     limited: { username: 'limited', password: PASSWORD },
+    /** May receive from a consumer, but not answer. */
+    puller: { username: 'puller', password: PASSWORD },
     tlsSettings: certificates && { url: `tls://localhost:${port}`, ...certificates.client },
     async stop() {
       await server.stop()

@@ -1,8 +1,10 @@
+import net from 'node:net'
 import { headers } from '@nats-io/transport-node'
 import { expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { natsClient } from '../brokers/clients/nats.ts'
 import { startNats } from '../brokers/nats.ts'
+import { LOOPBACK } from '../brokers/process.ts'
 import { bodiesFrom, browse, connect, ctx, findings, startTap, take, testSteps } from '../conformance/harness.ts'
 import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
 import { eventually } from '../support/eventually.ts'
@@ -92,6 +94,41 @@ test('a copy is not swallowed as a duplicate, and a swallowed send is not report
   expect(codesOf(await stream.publish.send(again, ctx))).toEqual(['invalid-input', 'ok'])
   const stored = (await client.drain(name, 'worker')).map((each) => `${each.string()} ${each.headers.get('tenant')}`)
   expect(stored).toEqual(['once north', 'once north'])
+})
+
+test('headers that the client library refuses or rounds off are read exactly, by every way of looking', async () => {
+  const { name, stream, worker } = await stage(0)
+  const tap = await startTap(await open(name))
+  const block = 'NATS/1.0\r\nhop: a\r\nodd name: b\r\nraw: \xff\xfe\r\nhop: c\r\n\r\n'
+  const socket = net.connect(server.port, LOOPBACK).resume()
+  onTestFinished(() => void socket.destroy())
+  socket.write(
+    `CONNECT {"headers":true}\r\nHPUB ${name} ${block.length} ${block.length + 1}\r\n${block}x\r\n`,
+    'latin1',
+  )
+  await eventually(() => stream.stats({}, ctx)).toMatchObject({ depth: 1 })
+  const expected = [
+    {
+      headers: [
+        stringHeader('hop', 'a'),
+        stringHeader('odd name', 'b'),
+        { name: 'raw', type: 'binary', value: '//4=' },
+        stringHeader('hop', 'c'),
+      ],
+    },
+  ]
+  expect(await browse(stream)).toMatchObject(expected)
+  expect((await take(worker, 1)).map(({ message }) => message)).toMatchObject(expected)
+  await eventually(() => tap.messages).toMatchObject(expected)
+})
+
+test('a refused acknowledgement leaves the delivery unsettled', async () => {
+  const { name } = await stage(1)
+  const worker = await open(`consumer:${name}/worker`, server.puller)
+  const held = await take(worker, 1)
+  for (const outcome of ['ack', 'release'])
+    expect(codesOf(await worker.receive.settle(held, outcome, ctx))).toEqual(['forbidden'])
+  expect(await client.manager.consumers.info(name, 'worker')).toMatchObject({ num_ack_pending: 1 })
 })
 
 test('term ends deliveries where the stream keeps the message, and is refused where it would not', async () => {

@@ -39,6 +39,26 @@ test('pulls in batches of the set size, and keeps the ack ID out of the message'
   expect(message.deliveries).toBeUndefined()
 })
 
+test('a refused acknowledgement does not block a later release', async () => {
+  let isRefusing = false
+  const guarded = await startPubSubMock({
+    check() {
+      if (isRefusing) throw grpcError(status.PERMISSION_DENIED, 'Not now.')
+    },
+  })
+  onTestFinished(guarded.stop)
+  guarded.createTopic('orders')
+  guarded.createSubscription('orders', 'orders', { ackDeadlineSeconds: 600 })
+  guarded.publish('orders', [{ data: Buffer.from('a') }])
+  const subscription = await (await connect('pubsub', guarded.settings())).open('orders')
+  const held = await take(subscription, 1)
+  isRefusing = true
+  expect(codesOf(await subscription.receive.settle(held, 'ack', ctx))).toEqual(['forbidden'])
+  isRefusing = false
+  expectAllOk(await subscription.receive.settle(held, 'release', ctx))
+  expect(guarded.waiting('orders')).toHaveLength(1)
+})
+
 test('a copy keeps binary data, attributes and the ordering key', async () => {
   const [source, target] = [await stage(), await stage()]
   const original = {

@@ -1,27 +1,25 @@
 import type { StoredMsg } from '@nats-io/jetstream'
-import type { Msg, MsgHdrs } from '@nats-io/transport-node'
-import { stringHeader, type TypedHeader } from '../../../shared/model/headers.ts'
+import type { Msg } from '@nats-io/transport-node'
 import type { Message } from '../../../shared/model/message.ts'
-
-function headersOf(headers: MsgHdrs | undefined): TypedHeader[] {
-  return headers ? [...headers].flatMap(([name, values]) => values.map((value) => stringHeader(name, value))) : []
-}
+import { liveHeaders, storedHeaders } from './headers.ts'
 
 /** The reply subject of a JetStream delivery acknowledges it, which makes it a handle. */
 const isAckSubject = (reply: string): boolean => reply.startsWith('$JS.ACK.')
 
 /** The reply subject is not a property, since the answer to a copy would go to the first asker. */
-export function liveMessage({ subject, reply, data, headers }: Msg): Message {
+export function liveMessage(message: Msg): Message {
+  const { subject, reply, data } = message
   const native = { subject, reply: reply && !isAckSubject(reply) ? reply : undefined }
-  return { body: data, source: subject, headers: headersOf(headers), properties: [], native }
+  return { body: data, source: subject, headers: liveHeaders(message), properties: [], native }
 }
 
-export function storedMessage(stream: string, { subject, seq, data, header, time, timestamp }: StoredMsg): Message {
+export function storedMessage(stream: string, stored: StoredMsg): Message {
+  const { subject, seq, data, time, timestamp } = stored
   return {
     id: `${stream}:${seq}`,
     body: data,
     source: subject,
-    headers: headersOf(header),
+    headers: storedHeaders(stored),
     properties: [],
     sentAt: time.getTime(),
     position: String(seq),
