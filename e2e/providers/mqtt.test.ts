@@ -84,6 +84,20 @@ test('MQTT 5 properties survive a copy, and their loss to 3.1.1 is named', async
   expect(old.publish.adapt(tap.messages[0], 'mqtt').losses).toEqual([expect.stringContaining('3.1.1')])
 })
 
+test.each([
+  ['an overlong header', { headers: [stringHeader('trace', 'x'.repeat(70_000))] }],
+  ['a header of two lines', { headers: [stringHeader('trace', 'one\ntwo')] }],
+  ['a wildcard as its response topic', { properties: [stringHeader('replyTo', 'back/#')] }],
+  ['a zero byte in its content type', { properties: [stringHeader('contentType', 'a\0b')] }],
+])('a message with %s fails alone, and a copy names the loss', async (_, parts) => {
+  const topic = await open(await client.subscribe(uniqueName()))
+  const { outgoing: copy, losses } = topic.publish.adapt({ ...outgoing('copy', parts), native: {} }, 'kafka')
+  const results = await topic.publish.send([outgoing('a'), outgoing('bad', parts), copy], ctx)
+  expect(codesOf(results)).toEqual(['ok', 'invalid-input', 'ok'])
+  expect(losses).toEqual([expect.stringContaining('dropped')])
+  expect(await client.collected(topic.name, '%p')).toMatchObject([{ text: 'a' }, { text: 'copy' }])
+})
+
 test("a real client's ID is never taken over", async () => {
   const name = await client.subscribe(uniqueName(), 'gateway-7')
   await client.publish(name, 'waiting for its owner')

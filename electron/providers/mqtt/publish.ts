@@ -1,7 +1,7 @@
 import type { IClientPublishOptions, IPublishPacket } from 'mqtt'
 import pMap from 'p-map'
 import { errorText, Failure } from '../../../shared/model/errors.ts'
-import { stringHeader, valueText } from '../../../shared/model/headers.ts'
+import { stringHeader, type TypedHeader, valueText } from '../../../shared/model/headers.ts'
 import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { mqttManifest } from '../../../shared/providers/mqtt.ts'
 import { asBuffer } from '../../support/bytes.ts'
@@ -18,7 +18,30 @@ import { isFilter, matches } from './topics.ts'
 const NOT_AUTHORIZED = '135'
 /** MQTT 3.1.1 does not say how many may be unconfirmed at once, and this is the usual limit. */
 const DEFAULT_WINDOW = 20
+const LONGEST_FIELD = 65_535
 const LONGEST_EXPIRY_MS = 0xffffffff * 1000
+
+/** The client would write a longer text as a broken packet, and a broker may hang up at a control character. */
+function isMqttText(text: string): boolean {
+  return Buffer.byteLength(text) <= LONGEST_FIELD && !/[\p{Cc}\p{Noncharacter_Code_Point}]/u.test(text)
+}
+
+const fitsHeader = (header: TypedHeader): boolean => isMqttText(header.name) && isMqttText(valueText(header))
+const fitsProperty = (property: TypedHeader): boolean =>
+  property.name === 'correlationData'
+    ? Buffer.byteLength(valueText(property), 'base64') <= LONGEST_FIELD
+    : isMqttText(valueText(property)) && !(property.name === PROPERTY.replyTo && isFilter(valueText(property)))
+
+function requireFit({ headers, properties, correlationId = '' }: Outgoing): void {
+  const unfit =
+    (headers.find((header) => !fitsHeader(header)) ?? properties.find((property) => !fitsProperty(property)))?.name ??
+    (Buffer.byteLength(correlationId) > LONGEST_FIELD ? 'correlationId' : undefined)
+  if (unfit === undefined) return
+  throw invalid(
+    `MQTT cannot carry "${unfit.slice(0, 100)}" as it is.`,
+    'Keep it within 65,535 bytes and free of control characters, and a response topic free of wildcards.',
+  )
+}
 
 function propertiesOf(outgoing: Outgoing, fields: ReadonlyMap<string, string>): IPublishPacket['properties'] {
   const ttlMs = numberAtMost(LONGEST_EXPIRY_MS, fields, PROPERTY.ttlMs)
@@ -42,6 +65,7 @@ function propertiesOf(outgoing: Outgoing, fields: ReadonlyMap<string, string>): 
 
 function toPacket(link: Link, opened: string, outgoing: Outgoing): [string, Buffer, IClientPublishOptions] {
   const fields = readSendFields(outgoing, mqttManifest)
+  requireFit(outgoing)
   const topic = fields.get('topic') ?? opened
   if (topic === '' || isFilter(topic) || !matches(opened, topic)) {
     throw invalid(`A message for "${opened}" needs one topic that this matches.`, 'Set its topic, with no wildcard.')
@@ -78,8 +102,13 @@ function adapt(link: Link, opened: string, message: Message): Adapted {
     const { source } = message
     const topic = isFilter(opened) && source ? [stringHeader('topic', source)] : []
     if (link.config.version === '5') {
-      const headers = flattenHeaders(message.headers, losses)
-      return { body, headers, properties: [...properties, ...topic], correlationId }
+      const fitting = (parts: readonly TypedHeader[], fits: (part: TypedHeader) => boolean): TypedHeader[] =>
+        parts.filter((part) => {
+          if (!fits(part)) losses.push(`"${part.name}" is dropped: MQTT cannot carry it as it is.`)
+          return fits(part)
+        })
+      const headers = flattenHeaders(fitting(message.headers, fitsHeader), losses)
+      return { body, headers, properties: [...fitting(properties, fitsProperty), ...topic], correlationId }
     }
     if (message.headers.length + properties.length > 0 || correlationId !== undefined) {
       losses.push('The headers and properties are dropped: MQTT 3.1.1 has none.')
