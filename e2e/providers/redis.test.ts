@@ -5,6 +5,7 @@ import { redisClient } from '../brokers/clients/redis.ts'
 import { startRedis } from '../brokers/redis.ts'
 import { openCore } from '../core/harness.ts'
 import { startTail } from '../core/tailing.ts'
+import { eventually } from '../support/eventually.ts'
 import { suiteBroker } from '../support/suite-broker.ts'
 import { tlsFront } from './servers.ts'
 
@@ -87,6 +88,20 @@ describe('streams', () => {
     expect(await redis.xpending(name, 'pack/ers', '-', '+', 10)).toEqual([[ids[0], 'live', expect.any(Number), 1]])
   })
 
+  test('a stream that cannot be asked about does not fail the list', async () => {
+    await client.redis.acl('SETUSER', 'narrow', 'on', '>made-up', '~mine*', '+@read', '+select')
+    const [mine, notText] = [Buffer.from('mine'), Buffer.from('mine\xff', 'latin1')]
+    const adding = client.redis.multi().select(4)
+    for (const key of [mine, notText, 'theirs']) adding.xadd(key, '*', 'body', 'x')
+    await adding.select(0).exec()
+    const { run, connection } = await setUp('redis', { database: 4, username: 'narrow', password: 'made-up' })
+    const { destinations } = await run('destinations.list', { connection })
+    expect(destinations.map(({ name, depth }) => [name, depth])).toEqual([
+      ['mine', 1],
+      ['theirs', undefined],
+    ])
+  })
+
   test('a read can start at a time, and a position that was trimmed away is named', async () => {
     const { run, fails, at, peek, name } = await setUp('redis')
     for (const id of ['1000-0', '2000-0', '2000-1']) await client.redis.xadd(name, id, 'body', id)
@@ -101,6 +116,11 @@ describe('streams', () => {
 })
 
 describe('key changes', () => {
+  async function announce(flags) {
+    await client.redis.config('SET', 'notify-keyspace-events', flags)
+    onTestFinished(() => client.redis.config('SET', 'notify-keyspace-events', ''))
+  }
+
   test('it says when notifications are off, and leaves them off', async () => {
     const { fails, at, checks } = await setUp('redis-keys')
     expect((await fails('messages.tail', at('*'))).message).toContain('notifications are off')
@@ -111,8 +131,7 @@ describe('key changes', () => {
   })
 
   test.each(['KA', 'EA'])('with %s, only the pattern’s keys in the database show, with their values', async (flags) => {
-    await client.redis.config('SET', 'notify-keyspace-events', flags)
-    onTestFinished(() => client.redis.config('SET', 'notify-keyspace-events', ''))
+    await announce(flags)
     const { run, at, name } = await setUp('redis-keys', { values: true })
     const tail = startTail(run, {
       ...at(`${name}.[a-c]*`),
@@ -129,6 +148,27 @@ describe('key changes', () => {
       .hset(`${name}.b1`, 'qty', '2')
       .exec()
     await tail.shows([`${name}.b1 hset {"qty":"2"}`])
+  })
+
+  test.each(['KA', 'EA'])('with %s, a range may run backwards, as in Redis', async (flags) => {
+    await announce(flags)
+    const { run, at, name } = await setUp('redis-keys')
+    const tail = startTail(run, { ...at(`${name}.[c-a]`), template: '{{input.destination}}' })
+    await tail.listening()
+    await client.redis.mset(`${name}.z`, '1', `${name}.b`, '1')
+    await tail.shows([`${name}.b`])
+  })
+
+  test('where misses are announced, reading a deleted key does not set off read after read', async () => {
+    await announce('KAm')
+    const { run, at, name } = await setUp('redis-keys', { values: true })
+    await client.redis.set(name, '1')
+    const tail = startTail(run, { ...at(`${name}*`), template: '{{input.native.event}}' })
+    await tail.listening()
+    await client.redis.del(name)
+    await eventually(() => tail.bodies).toContain('keymiss')
+    await client.redis.set(`${name}.marker`, '1')
+    await tail.shows(['del', 'keymiss', 'set'])
   })
 })
 

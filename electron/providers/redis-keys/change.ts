@@ -6,6 +6,8 @@ import { unless } from '../common/results.ts'
 /** A larger value is left unread, since reading it on every change would load the server. */
 const LARGEST_STRING = 1024 * 1024
 const MOST_MEMBERS = 1_000
+/** Bounds the memory that a burst of changes to large values takes. */
+const READ_AT_ONCE = 100
 
 /** For each type: the command that measures it, and the one that reads it. */
 const READS: Readonly<Record<string, readonly [size: string, read: string, ...args: (string | number)[]]>> = {
@@ -26,13 +28,23 @@ export function changeMessage(key: Buffer, event: string, database: number): Mes
   }
 }
 
-/** The change with the key's present value: a string is the body, and a collection is decoded to JSON. */
-export async function withValue(link: RedisLink, change: Message): Promise<Message> {
-  // The key can be replaced by one of another type between these commands.
-  return (await unless(['broker', 'forbidden'], readValue(link, change))) ?? change
+/** The changes with their keys' present values: a string is the body, and a collection is decoded to JSON. */
+export async function* withValues(
+  link: RedisLink,
+  changes: readonly Message[],
+  signal: AbortSignal,
+): AsyncIterable<Message[]> {
+  // The key can be replaced by one of another type between the commands that read it.
+  const withValue = async (change: Message): Promise<Message> =>
+    (await unless(['broker', 'forbidden'], readValue(link, change))) ?? change
+  for (let start = 0; start < changes.length && !signal.aborted; start += READ_AT_ONCE) {
+    yield await Promise.all(changes.slice(start, start + READ_AT_ONCE).map(withValue))
+  }
 }
 
 async function readValue(link: RedisLink, change: Message): Promise<Message> {
+  // Reading a key that is missing would be announced as another miss, without end.
+  if (change.native.event === 'keymiss') return change
   const key = asBuffer(change.key as Uint8Array)
   const type = String(await link.call('TYPE', key))
   const [measure, read, ...args] = READS[type] ?? []

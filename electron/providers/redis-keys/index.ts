@@ -8,8 +8,8 @@ import type { RedisLink } from '../common/redis/link.ts'
 import { redisProvider } from '../common/redis/provider.ts'
 import { unless } from '../common/results.ts'
 import type { ReadCtx } from '../contract.ts'
-import { changeMessage, withValue } from './change.ts'
-import { matchesPattern } from './pattern.ts'
+import { changeMessage, withValues } from './change.ts'
+import { keyMatcher } from './pattern.ts'
 
 const TURN_ON =
   'Queuelens will not turn them on, since that is server-wide. An administrator can: CONFIG SET notify-keyspace-events KA'
@@ -41,6 +41,7 @@ async function* listen(
   const { database } = link.server
   const byKey = flags?.includes('K') ?? true
   const prefix = `__${byKey ? 'keyspace' : 'keyevent'}@${database}__:`
+  const matcher = keyMatcher(pattern)
   const feed = new Feed()
   const subscriber = await link.sibling(signal)
   try {
@@ -48,11 +49,12 @@ async function* listen(
     subscriber.client.on('pmessageBuffer', (_pattern, channel: Buffer, payload: Buffer) => {
       const named = channel.subarray(prefix.length)
       const [key, event] = byKey ? [named, payload] : [payload, named]
-      if (byKey || matchesPattern(key.toString(), pattern)) feed.push(changeMessage(key, event.toString(), database))
+      if (byKey || matcher.test(key.toString())) feed.push(changeMessage(key, event.toString(), database))
     })
     await subscriber.answer(subscriber.client.psubscribe(prefix + (byKey ? pattern : '*')))
     for await (const item of feed.read(signal)) {
-      yield readsValues && Array.isArray(item) ? await Promise.all(item.map((change) => withValue(link, change))) : item
+      if (readsValues && Array.isArray(item) && item.length > 0) yield* withValues(link, item, signal)
+      else yield item
     }
   } finally {
     subscriber.close()

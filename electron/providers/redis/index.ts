@@ -50,13 +50,23 @@ async function withItsGroups(stream: Stream): Promise<Destination[]> {
   ]
 }
 
+/** A scan also gives keys that the user may not read, that have gone since, or whose names are not text. */
+async function listed(stream: Stream): Promise<Destination[]> {
+  try {
+    return await withItsGroups(stream)
+  } catch (error) {
+    if (!(error instanceof Failure) || !['forbidden', 'broker'].includes(error.code)) throw error
+    return error.message.includes('no such key') ? [] : [{ name: stream.key, kind: 'stream' }]
+  }
+}
+
 export const provider = redisProvider(redisSchema, (link, { bodyField }) => {
   const streamAt = (key: string): Stream => ({ link, key, bodyFields: bodyField ? [bodyField] : USUAL_BODY_FIELDS })
   const typeOf = async (key: string): Promise<string> => String(await link.call('TYPE', key))
   return {
     async list({ signal }) {
       const keys = await link.keys('*', 'stream', signal)
-      return (await pMap(keys, (key) => withItsGroups(streamAt(key)), { concurrency: 50 })).flat()
+      return (await pMap(keys, (key) => listed(streamAt(key)), { concurrency: 50 })).flat()
     },
     async open(name) {
       const type = await typeOf(name)
