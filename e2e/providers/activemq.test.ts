@@ -96,6 +96,16 @@ test('dead-lettering does not discard a non-persistent message', async () => {
   ])
 })
 
+test('dead-lettering is refused where the copy would lose a header', async () => {
+  const endpoint = await queue(['kept'], { 'odd name': 'x' })
+  const held = await take(endpoint, 1)
+  expect(await endpoint.receive.settle(held, 'dead-letter', ctx)).toMatchObject([
+    { error: { code: 'unsupported', message: expect.stringContaining('odd name') } },
+  ])
+  expectAllOk(await endpoint.receive.settle(held, 'release', ctx))
+  expect(await client.drain(endpoint.name)).toMatchObject([{ headers: { 'odd name': 'x' } }])
+})
+
 test('diagnosis finds a consumer on the topic of the same name, and one at its prefetch limit', async () => {
   const endpoint = await queue(numbered(3))
   expect(await findings(endpoint)).toEqual([])

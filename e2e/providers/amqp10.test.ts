@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { json } from 'node:stream/consumers'
 import rhea from 'rhea'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { SESSION_DELIVERIES } from '../../electron/providers/amqp10/peer.ts'
@@ -10,13 +11,13 @@ import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { LOOPBACK } from '../brokers/process.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { startServiceBusMock } from '../brokers/service-bus-mock.ts'
-import { browse, connect, ctx, findings, readCtx, sendAll, startTap, take } from '../conformance/harness.ts'
+import { bodiesFrom, browse, connect, ctx, findings, readCtx, sendAll, startTap, take } from '../conformance/harness.ts'
 import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.ts'
 import { amqp10Url } from '../conformance/targets/amqp10.ts'
 import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
 import { suiteBroker } from '../support/suite-broker.ts'
-import { tlsFront } from './servers.ts'
+import { httpServer, tlsFront } from './servers.ts'
 
 const asType = (bodyType, body) => outgoing(body, { properties: [stringHeader('bodyType', bodyType)] })
 
@@ -26,12 +27,13 @@ describe('RabbitMQ', () => {
     (await connect('amqp10', { url: amqp10Url(broker, broker.port), ...settings })).open(name)
   const newQueue = async (args = {}) => open((await client.createQueue(uniqueName(), args)).queue)
 
-  async function sendWithRhea(queue, message) {
+  /** With a format, `message` is its encoding. */
+  async function sendWithRhea(queue, message, format?) {
     const { port, username, password } = broker
     const connection = rhea.create_container().connect({ host: LOOPBACK, port, username, password, reconnect: false })
     const sender = connection.open_sender(`/queues/${queue}`)
     await once(sender, 'sendable')
-    sender.send(message)
+    sender.send(message, undefined, format)
     await once(sender, 'accepted')
     connection.close()
   }
@@ -61,6 +63,19 @@ describe('RabbitMQ', () => {
     expectAllOk(await target.publish.send([adapted.outgoing], ctx))
     const [{ message: copy }] = await take(target, 1)
     expect([copy.body, copy.native['message-annotations']['x-opt-jms-msg-type'].value]).toEqual([message.body, 2])
+  })
+
+  test('a body that cannot be decoded is shown as its bytes, and costs no other message its hold', async () => {
+    const queue = await newQueue()
+    // A value section whose list holds a type that AMQP does not have.
+    const section = '005377c00201ff'
+    await client.send(queue.name, ['before'])
+    await sendWithRhea(queue.name, Buffer.from(section, 'hex'), 0)
+    const [before, odd] = await take(queue, 2)
+    expect(odd.message.unreadable).toContain('standard message format')
+    expect(Buffer.from(odd.message.body).toString('hex')).toContain(section)
+    expectAllOk(await queue.receive.settle([before, odd], 'ack', ctx))
+    expect(await client.ready(queue.name)).toBe(0)
   })
 
   test('marks text, bytes and map messages for JMS, and refuses a value that its type cannot hold', async () => {
@@ -94,6 +109,9 @@ describe('RabbitMQ', () => {
 
   test('knows which queues a release can harm, and holds thousands at once', async () => {
     expect(await (await newQueue({ 'x-queue-type': 'quorum' })).receive.risks(ctx)).toHaveLength(1)
+    expect(await (await newQueue({ 'x-max-length': 5 })).receive.risks(ctx)).toHaveLength(1)
+    const rejecting = await newQueue({ 'x-max-length': 5, 'x-overflow': 'reject-publish' })
+    expect(await rejecting.receive.risks(ctx)).toEqual([])
     const queue = await newQueue()
     expect(await queue.receive.risks(ctx)).toEqual([])
     await sendAll(queue, numbered(5000))
@@ -153,6 +171,20 @@ describe('ActiveMQ', () => {
   test('asks before opening a name that it cannot look up', async () => {
     await expect((await connectWith()).open('ordres')).rejects.toMatchObject({ code: 'needs-consent' })
     expect((await client.names()).join()).not.toContain('ordres')
+  })
+
+  test('a Jolokia that refuses is named in a list, and does not stop a browse', async () => {
+    const jolokia = await httpServer(async (request, response) => {
+      const asked = await json(request)
+      const refusal = { status: 403, error: 'Origin is not allowed' }
+      response.end(JSON.stringify(Array.isArray(asked) ? asked.map(() => refusal) : refusal))
+    })
+    const { connection } = await connectWith({ jolokiaUrl: jolokia.origin })
+    await expect(connection.list(ctx)).rejects.toThrow('Origin is not allowed')
+    const name = uniqueName()
+    await client.send(name, ['a'])
+    await expect(connection.open(name, {}, ctx)).rejects.toMatchObject({ code: 'needs-consent' })
+    expect(await bodiesFrom(await connection.open(name, { create: true }, ctx))).toEqual(['a'])
   })
 
   test('the broker reads text, bytes and map messages as those of JMS', async () => {

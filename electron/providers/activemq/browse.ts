@@ -1,12 +1,13 @@
 import type { Message } from '../../../shared/model/message.ts'
 import { Inbox } from '../common/inbox.ts'
+import type { JmsDestination } from '../common/jolokia.ts'
 import { noAnswer } from '../common/network-errors.ts'
 import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { Browse, ReadCtx } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import type { Frame, Link } from './link.ts'
 import { toMessage } from './message.ts'
-import { type JmsDestination, stompName } from './names.ts'
+import { stompName } from './names.ts'
 
 const BROKER_PAGE_SIZE = 400
 const WINDOW = 200

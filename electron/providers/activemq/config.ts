@@ -1,9 +1,8 @@
 import { activeMqSchema } from '../../../shared/providers/activemq.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { type Address, addressText, type Login, parseBrokerUrl, type Schemes } from '../common/broker-url.ts'
-import { AdminApi } from '../common/http.ts'
+import { Jolokia } from '../common/jolokia.ts'
 import { loadTls, type TlsOptions } from '../common/tls.ts'
-import { Jolokia } from './jolokia.ts'
 
 const SCHEMES: Schemes = { stomp: { port: 61_613, secure: false }, 'stomp+ssl': { port: 61_614, secure: true } }
 const DEFAULT_PREFETCH = 500
@@ -31,6 +30,6 @@ export async function loadConfig(given: Settings): Promise<Config> {
     login,
     tls,
     prefetch: settings.prefetch ?? DEFAULT_PREFETCH,
-    jolokia: jolokiaUrl ? new Jolokia(new AdminApi('Jolokia', jolokiaUrl, login, tls)) : undefined,
+    jolokia: jolokiaUrl ? new Jolokia(jolokiaUrl, login, tls) : undefined,
   }
 }

@@ -1,10 +1,11 @@
 import { Failure } from '../../../shared/model/errors.ts'
+import type { JmsDestination } from '../common/jolokia.ts'
 import type { Connection } from '../contract.ts'
 import { Broker } from './broker.ts'
 import type { Config } from './config.ts'
 import { createEndpoint } from './endpoint.ts'
 import { exists, listDestinations } from './list.ts'
-import { type JmsDestination, parseName, stompName } from './names.ts'
+import { parseName, stompName } from './names.ts'
 
 function unknownDestination({ kind, name }: JmsDestination, listed: boolean): Failure {
   const message = listed

@@ -1,8 +1,7 @@
 import type { CheckResults } from '../../../shared/model/findings.ts'
 import { heldAtPrefetch, runChecks, type Verdict } from '../common/checks.ts'
+import type { DestinationBean, JmsDestination, Jolokia } from '../common/jolokia.ts'
 import type { Evidence } from '../contract.ts'
-import type { DestinationBean, Jolokia } from './jolokia.ts'
-import type { JmsDestination } from './names.ts'
 
 const NEEDS_JOLOKIA: Verdict = { skipped: 'This connection has no Jolokia URL.' }
 

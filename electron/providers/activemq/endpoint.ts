@@ -2,13 +2,13 @@ import type { DestinationDetails, Route } from '../../../shared/model/destinatio
 import { Failure } from '../../../shared/model/errors.ts'
 import { settingRows, table } from '../common/details.ts'
 import { Feed } from '../common/feed.ts'
+import { beanStats, type JmsDestination, type Jolokia } from '../common/jolokia.ts'
 import type { Endpoint, Tap } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { queueBrowse } from './browse.ts'
 import { diagnose } from './diagnose.ts'
-import { type Jolokia, statsOf } from './jolokia.ts'
 import { toMessage } from './message.ts'
-import { type JmsDestination, shownName, stompName } from './names.ts'
+import { shownName, stompName } from './names.ts'
 import { createPublish } from './publish.ts'
 import { createReceive } from './receive.ts'
 
@@ -72,7 +72,7 @@ export function createEndpoint(broker: Broker, destination: JmsDestination): End
     publish: createPublish(broker, stompName(destination)),
     async stats(_options, { signal }) {
       const bean = await jolokia?.destination(destination, signal)
-      return bean ? statsOf(bean) : {}
+      return bean ? beanStats(bean) : {}
     },
     describe: ({ signal }) => describe(jolokia, destination, signal),
     diagnose: (evidence, { signal }) => diagnose(jolokia, destination, evidence, signal),

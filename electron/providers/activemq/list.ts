@@ -1,11 +1,11 @@
 import type { Destination } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import { Inbox } from '../common/inbox.ts'
+import { beanStats, isAdvisory, type JmsDestination, JOLOKIA_UNUSABLE } from '../common/jolokia.ts'
 import { unless } from '../common/results.ts'
 import type { Broker } from './broker.ts'
 import { browseFrames } from './browse.ts'
-import { statsOf } from './jolokia.ts'
-import { isDeadLetterQueue, type JmsDestination, shownName, stompName } from './names.ts'
+import { isDeadLetterQueue, shownName, stompName } from './names.ts'
 
 /** The replay of advisories has no end marker. */
 const QUIET_MS = 400
@@ -60,11 +60,9 @@ function toDestination(destination: JmsDestination): Destination {
 export async function listDestinations(broker: Broker, signal: AbortSignal): Promise<Destination[]> {
   const beans = await broker.config.jolokia?.destinations(signal)
   const destinations =
-    beans?.map((bean) => ({ ...toDestination(bean), ...statsOf(bean) })) ??
-    (await advertised(broker, signal)).map(toDestination)
-  return destinations
-    .filter(({ name }) => !name.startsWith('/topic/ActiveMQ.Advisory.'))
-    .sort((a, b) => a.name.localeCompare(b.name))
+    beans?.filter((bean) => !isAdvisory(bean)).map((bean) => ({ ...toDestination(bean), ...beanStats(bean) })) ??
+    (await advertised(broker, signal)).filter((found) => !isAdvisory(found)).map(toDestination)
+  return destinations.sort((a, b) => a.name.localeCompare(b.name))
 }
 
 /** A wildcard creates nothing, and `NAME.>` also matches NAME, so a message of that queue proves that it exists. */
@@ -86,14 +84,9 @@ export async function exists(
   destination: JmsDestination,
   signal: AbortSignal,
 ): Promise<boolean | undefined> {
-  const { jolokia } = broker.config
-  const beans =
-    jolokia &&
-    (await unless(
-      ['forbidden', 'unreachable', 'not-found', 'broker', 'tls'],
-      Promise.all([jolokia.destination(destination, signal)]),
-    ))
-  if (beans) return beans[0] !== undefined
+  const asking = broker.config.jolokia?.destination(destination, signal).then(Boolean)
+  const isListed = asking && (await unless(JOLOKIA_UNUSABLE, asking))
+  if (isListed !== undefined) return isListed
   if (destination.kind === 'queue' && (await unless(['forbidden', 'broker'], hasMessages(broker, destination, signal))))
     return true
   const listed = await unless(['forbidden'], advertised(broker, signal))

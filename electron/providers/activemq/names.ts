@@ -1,9 +1,5 @@
+import type { JmsDestination } from '../common/jolokia.ts'
 import { invalid } from '../common/send-fields.ts'
-
-export interface JmsDestination {
-  readonly kind: 'queue' | 'topic'
-  readonly name: string
-}
 
 export const SHARED_DEAD_LETTER_QUEUE = 'ActiveMQ.DLQ'
 

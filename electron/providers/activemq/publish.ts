@@ -42,6 +42,16 @@ function obstacle(header: TypedHeader, before: readonly TypedHeader[]): string |
   return wireBytes > MAX_HEADER_BYTES ? `a header cannot exceed ${MAX_HEADER_BYTES} bytes` : undefined
 }
 
+/** For a copy whose losses nobody is asked about. */
+export function requireCarriableHeaders({ headers }: Message): void {
+  for (const header of headers) {
+    const reason = DEATH_RECORD.includes(header.name) ? undefined : obstacle(header, [])
+    if (!reason) continue
+    const message = `A copy would lose the header "${header.name}": ${reason}.`
+    throw new Failure('unsupported', message, 'Move it to the dead-letter queue, and agree to that loss.')
+  }
+}
+
 export function toFrame(outgoing: Outgoing, destination: string): SendFrame {
   const fields = readSendFields(outgoing, activeMqManifest)
   const body = requireBody(outgoing.body, activeMqManifest)

@@ -1,11 +1,12 @@
 import { Failure } from '../../../shared/model/errors.ts'
+import type { JmsDestination } from '../common/jolokia.ts'
 import { byOwner, eachAccepted, voidLease } from '../common/results.ts'
 import type { Delivery, ItemResult, Receive } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { type Holding, StompDelivery } from './holding.ts'
 import { FAILURE_CAUSE, ORIGINAL_DESTINATION } from './message.ts'
-import { isDeadLetterQueue, type JmsDestination, SHARED_DEAD_LETTER_QUEUE, stompName } from './names.ts'
-import { adapt, type SendFrame, sendFrames, toFrame } from './publish.ts'
+import { isDeadLetterQueue, SHARED_DEAD_LETTER_QUEUE, stompName } from './names.ts'
+import { adapt, requireCarriableHeaders, type SendFrame, sendFrames, toFrame } from './publish.ts'
 import { take } from './take.ts'
 
 /** The queue's own dead-letter queue where the broker has one, and else the shared one. */
@@ -37,7 +38,8 @@ async function deadLetter(
   const copyOf = (delivery: StompDelivery): { delivery: StompDelivery; frame: SendFrame } => {
     if (!name)
       throw new Failure('unroutable', 'This message is already in a dead-letter queue.', 'Redrive it or delete it.')
-    const adapted = adapt(holding.check(delivery).message)
+    requireCarriableHeaders(holding.check(delivery).message)
+    const adapted = adapt(delivery.message)
     if (!adapted.ok) throw Failure.from(adapted.error)
     const { headers, body } = toFrame(adapted.outgoing, target)
     const facts = {

@@ -13,6 +13,7 @@ export interface Node {
   readonly isReadOnly?: boolean
 }
 
+export const TOPIC_PREFIX = 'topic://'
 export const DEAD_LETTER_SUFFIX = '/$DeadLetterQueue'
 
 /** Only the `/queues/` form is ever sent, since RabbitMQ's older forms declare the queue. */
@@ -27,14 +28,14 @@ function rabbitMqNode(text: string): Node {
 
 function serviceBusNode(text: string): Node {
   const address = text.replace(/^(queue|topic):\/\//, '').replace(/\/\$deadletterqueue$/i, DEAD_LETTER_SUFFIX)
-  if (text.startsWith('topic://')) return { name: text, kind: 'topic', terminus: { address } }
+  if (text.startsWith(TOPIC_PREFIX)) return { name: text, kind: 'topic', terminus: { address } }
   const isSubscription = /\/subscriptions\//i.test(address)
   const isReadOnly = isSubscription || address.endsWith(DEAD_LETTER_SUFFIX)
   return { name: address, kind: isSubscription ? 'subscription' : 'queue', terminus: { address }, isReadOnly }
 }
 
 export function nodeFor(product: Product, text: string): Node {
-  const kind = text.startsWith('topic://') ? 'topic' : 'queue'
+  const kind = text.startsWith(TOPIC_PREFIX) ? 'topic' : 'queue'
   const bare = text.replace(/^(queue|topic):\/\//, '')
   if (bare.trim() === '') throw invalid('The address is blank.', "Give a queue's name.")
   if (product === 'rabbitmq') return rabbitMqNode(text)

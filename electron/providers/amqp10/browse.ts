@@ -8,12 +8,12 @@ import { Channel } from './channel.ts'
 import { Intake } from './intake.ts'
 import { toMessage } from './message.ts'
 import { type Peer, SESSION_DELIVERIES } from './peer.ts'
-import { statsOf } from './queue-facts.ts'
+import { statsIfKnown } from './queue-facts.ts'
 import { encodingOf } from './rhea-internals.ts'
 
 /** Nothing is ever settled here, so even a broker that only claims to copy loses no message. */
 async function* copies(peer: Peer, node: Node, max: number, ctx: ReadCtx): AsyncIterable<Message[]> {
-  const before = await statsOf(peer, node, ctx.signal)
+  const before = await statsIfKnown(peer, node, ctx.signal)
   const intake = await Intake.open(peer, { source: { ...node.terminus, distribution_mode: 'copy' } })
   try {
     if (intake.receiver.source.distribution_mode !== 'copy') {
@@ -28,7 +28,7 @@ async function* copies(peer: Peer, node: Node, max: number, ctx: ReadCtx): Async
       if (arrivals.length < count) break
     }
     if (seen >= SESSION_DELIVERIES) return ctx.cutShort(`A browse shows at most ${SESSION_DELIVERIES} messages.`)
-    const after = before && (await statsOf(peer, node, ctx.signal))
+    const after = before && (await statsIfKnown(peer, node, ctx.signal))
     const stayed = Math.min(before?.depth ?? 0, after?.depth ?? 0)
     if (seen < stayed) ctx.cutShort(`The broker let ${seen} of ${stayed} messages be browsed.`)
   } finally {

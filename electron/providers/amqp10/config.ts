@@ -2,7 +2,7 @@ import { amqp10Schema } from '../../../shared/providers/amqp10.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { parseConnectionString, requireUrl } from '../common/azure.ts'
 import { type Address, type BrokerUrl, type Login, parseBrokerUrl, type Schemes } from '../common/broker-url.ts'
-import { AdminApi } from '../common/http.ts'
+import { Jolokia } from '../common/jolokia.ts'
 import { loadTls, type TlsOptions } from '../common/tls.ts'
 
 const SCHEMES: Schemes = { amqp10: { port: 5672, secure: false }, amqp10s: { port: 5671, secure: true } }
@@ -12,7 +12,7 @@ export interface Config extends Login {
   readonly tls: TlsOptions
   readonly vhost?: string
   readonly isServiceBus: boolean
-  readonly jolokia?: AdminApi
+  readonly jolokia?: Jolokia
   readonly deadLetterAddress?: string
   readonly credit: number
 }
@@ -38,7 +38,7 @@ export async function loadConfig(given: Settings): Promise<Config> {
     tls,
     vhost: settings.vhost || path || undefined,
     isServiceBus: Boolean(connectionString) || /\.servicebus\.(windows|usgovcloudapi)\.net$/.test(host),
-    jolokia: jolokiaUrl ? new AdminApi('Jolokia', jolokiaUrl, { username, password }, tls) : undefined,
+    jolokia: jolokiaUrl ? new Jolokia(jolokiaUrl, { username, password }, tls) : undefined,
     deadLetterAddress: settings.deadLetterAddress || undefined,
     credit: settings.credit ?? 500,
   }

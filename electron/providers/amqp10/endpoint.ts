@@ -8,7 +8,7 @@ import { copyingBrowse, topicTap } from './browse.ts'
 import { withChannel } from './channel.ts'
 import type { Peer } from './peer.ts'
 import { createPublish } from './publish.ts'
-import { rabbitMqQueue, statsOf } from './queue-facts.ts'
+import { rabbitMqQueue, statsIfKnown, statsOf } from './queue-facts.ts'
 import { createReceive } from './receive.ts'
 import { peekingBrowse } from './service-bus.ts'
 
@@ -33,7 +33,7 @@ async function check(peer: Peer, node: Node, { create }: OpenOptions, { signal }
     })
     return
   }
-  if (create || (await statsOf(peer, node, signal))) return
+  if (create || (await statsIfKnown(peer, node, signal))) return
   const message = `"${node.name}" is not known to exist on ${peer.productName}.`
   const points = [message, 'The broker may create it when it is first used, so a misspelt name would stay behind.']
   throw new Failure('needs-consent', message, 'Check the name, and confirm to open it.', { kind: 'confirm', points })

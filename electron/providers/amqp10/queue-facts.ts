@@ -1,7 +1,8 @@
 import type { Destination, Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
-import type { AdminApi } from '../common/http.ts'
-import type { Node } from './addresses.ts'
+import { beanStats, isAdvisory, JOLOKIA_UNUSABLE, type Jolokia } from '../common/jolokia.ts'
+import { unless } from '../common/results.ts'
+import { type Node, TOPIC_PREFIX } from './addresses.ts'
 import { withChannel } from './channel.ts'
 import { openManagement } from './management.ts'
 import type { Peer } from './peer.ts'
@@ -17,13 +18,6 @@ export interface RabbitMqQueue {
   readonly arguments?: Readonly<Record<string, string | number | undefined>>
 }
 
-interface ActiveMqCounts {
-  readonly Name: string
-  readonly QueueSize: number
-  readonly InFlightCount: number
-  readonly ConsumerCount: number
-}
-
 export function rabbitMqQueue(peer: Peer, { name, terminus }: Node): Promise<RabbitMqQueue> {
   return withChannel(peer, async (channel) => {
     const ask = await openManagement(channel, '/management', 'paired')
@@ -36,37 +30,14 @@ export function rabbitMqQueue(peer: Peer, { name, terminus }: Node): Promise<Rab
   })
 }
 
-export async function activeMqDestinations(jolokia: AdminApi, signal: AbortSignal): Promise<Destination[]> {
-  const body = ['Queue', 'Topic'].map((type) => ({
-    type: 'read',
-    mbean: `org.apache.activemq:type=Broker,brokerName=*,destinationType=${type},destinationName=*`,
-    attribute: ['Name', 'QueueSize', 'InFlightCount', 'ConsumerCount'],
-  }))
-  const [queues, topics] = await jolokia.request<{ value?: Record<string, ActiveMqCounts> }[]>('/', {
-    method: 'POST',
-    body,
-    signal,
-  })
-  return [
-    ...Object.values(queues?.value ?? {}).map(
-      ({ Name, QueueSize, InFlightCount, ConsumerCount }): Destination => ({
-        name: Name,
-        kind: 'queue',
-        depth: Math.max(0, QueueSize - InFlightCount),
-        inFlight: InFlightCount,
-        consumers: ConsumerCount,
-      }),
-    ),
-    ...Object.values(topics?.value ?? {})
-      .filter(({ Name }) => !Name.startsWith('ActiveMQ.Advisory.'))
-      .map(
-        ({ Name, ConsumerCount }): Destination => ({
-          name: `topic://${Name}`,
-          kind: 'topic',
-          consumers: ConsumerCount,
-        }),
-      ),
-  ]
+export async function activeMqDestinations(jolokia: Jolokia, signal: AbortSignal): Promise<Destination[]> {
+  return (await jolokia.destinations(signal))
+    .filter((bean) => !isAdvisory(bean))
+    .map((bean) => ({
+      name: bean.kind === 'topic' ? TOPIC_PREFIX + bean.name : bean.name,
+      kind: bean.kind,
+      ...beanStats(bean),
+    }))
 }
 
 /** Absent where the broker cannot be asked. */
@@ -77,6 +48,13 @@ export async function statsOf(peer: Peer, node: Node, signal: AbortSignal): Prom
     return { depth, consumers }
   }
   if (peer.product !== 'activemq' || !jolokia) return undefined
-  const found = (await activeMqDestinations(jolokia, signal)).find(({ name }) => name === node.name)
-  return found && { depth: found.depth, inFlight: found.inFlight, consumers: found.consumers }
+  const kind = node.kind === 'topic' ? 'topic' : 'queue'
+  const name = kind === 'topic' ? node.name.slice(TOPIC_PREFIX.length) : node.name
+  const bean = await jolokia.destination({ kind, name }, signal)
+  return bean && beanStats(bean)
+}
+
+/** For work that can go on without them. */
+export function statsIfKnown(peer: Peer, node: Node, signal: AbortSignal): Promise<Stats | undefined> {
+  return unless(JOLOKIA_UNUSABLE, statsOf(peer, node, signal))
 }

@@ -27,6 +27,13 @@ async function risksOf(peer: Peer, node: Node): Promise<Risk[]> {
   if (queue.type !== 'classic') {
     risks.push({ explanation: 'A quorum queue drops or dead-letters a message at its delivery limit, 20 by default.' })
   }
+  const { 'x-max-length': length, 'x-max-length-bytes': bytes, 'x-overflow': overflow } = queue.arguments ?? {}
+  if ((length ?? bytes) !== undefined && !String(overflow).startsWith('reject-publish')) {
+    risks.push({
+      explanation:
+        'The queue has a maximum length. If it fills while messages are held, they are dropped on their return.',
+    })
+  }
   return risks
 }
 

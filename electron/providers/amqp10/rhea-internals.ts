@@ -52,7 +52,12 @@ export function decode(bytes: Buffer): { readonly value: Typed; readonly bytes: 
 const encodings = new WeakMap<object, Buffer>()
 const decodeMessage = rhea.message.decode
 rhea.message.decode = (bytes) => {
-  const message = decodeMessage(bytes)
+  let message = {} as ReturnType<typeof decodeMessage>
+  try {
+    message = decodeMessage(bytes)
+  } catch {
+    // A broker passes any body on. Thrown from here, the error would end the connection and all that it holds.
+  }
   encodings.set(message, bytes)
   return message
 }

@@ -1,7 +1,15 @@
 import type { Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
-import type { AdminApi } from '../common/http.ts'
-import type { JmsDestination } from './names.ts'
+import type { Login } from './broker-url.ts'
+import { AdminApi } from './http.ts'
+import type { TlsOptions } from './tls.ts'
+
+// ActiveMQ Classic's counts, whichever protocol its messages are read with.
+
+export interface JmsDestination {
+  readonly kind: 'queue' | 'topic'
+  readonly name: string
+}
 
 export interface DestinationBean extends JmsDestination {
   readonly mbean: string
@@ -29,6 +37,9 @@ interface Answer<T> {
   readonly error?: string
 }
 
+/** How a read fails where Jolokia is down, misaddressed or closed to this user. */
+export const JOLOKIA_UNUSABLE = ['forbidden', 'unreachable', 'not-found', 'broker', 'tls'] as const
+
 const COUNTS = [
   'Name',
   'QueueSize',
@@ -48,26 +59,29 @@ function pattern(kind: JmsDestination['kind'], name?: string): string {
   return `org.apache.activemq:type=Broker,brokerName=*,destinationType=${type},destinationName=${destination}`
 }
 
-export function statsOf({ kind, QueueSize, InFlightCount, ConsumerCount }: DestinationBean): Stats {
+export function beanStats({ kind, QueueSize, InFlightCount, ConsumerCount }: DestinationBean): Stats {
   if (kind === 'topic') return { consumers: ConsumerCount }
   return { depth: Math.max(0, QueueSize - InFlightCount), inFlight: InFlightCount, consumers: ConsumerCount }
+}
+
+export function isAdvisory({ kind, name }: JmsDestination): boolean {
+  return kind === 'topic' && name.startsWith('ActiveMQ.Advisory.')
 }
 
 /** The broker's JMX beans, over HTTP. */
 export class Jolokia {
   readonly #api: AdminApi
 
-  constructor(api: AdminApi) {
-    this.#api = api
+  constructor(url: string, brokerLogin: Login, tls: TlsOptions) {
+    this.#api = new AdminApi('Jolokia', url, brokerLogin, tls)
   }
 
   async destinations(signal: AbortSignal): Promise<DestinationBean[]> {
-    return (
-      await Promise.all([
-        this.#destinations('queue', undefined, signal),
-        this.#destinations('topic', undefined, signal),
-      ])
-    ).flat()
+    const [queues, topics] = await Promise.all([
+      this.#destinations('queue', undefined, signal),
+      this.#destinations('topic', undefined, signal),
+    ])
+    return [...queues, ...topics]
   }
 
   async destination({ kind, name }: JmsDestination, signal: AbortSignal): Promise<DestinationBean | undefined> {
