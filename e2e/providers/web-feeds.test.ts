@@ -1,8 +1,11 @@
+import { Readable } from 'node:stream'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { LIMITS } from '../../shared/model/limits.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startWebFeeds } from '../brokers/web-feeds.ts'
 import { openCore } from '../core/harness.ts'
 import { startTail } from '../core/tailing.ts'
+import { httpServer } from './servers.ts'
 
 async function setUp(provider, settings = {}) {
   const server = await startWebFeeds()
@@ -56,6 +59,11 @@ describe('WebSocket', () => {
     },
   )
 
+  test('a subprotocol that cannot be sent is named', async () => {
+    const { fails, place } = await setUp('websocket', { subprotocol: 'v1, v2' })
+    expect(await fails('messages.tail', place)).toMatchObject({ code: 'invalid-input' })
+  })
+
   test('the id field identifies a message exactly, and a repeat is marked', async () => {
     const { run, publish, place } = await setUp('websocket', { idField: 'data.id' })
     const { capture } = await run('captures.open', place)
@@ -90,6 +98,28 @@ describe('Server-Sent Events', () => {
     await second.shows(['three'])
     expect(server.requests.map(({ headers }) => headers['last-event-id'])).toEqual([undefined, '1', '2'])
     expect([...first.ofType('gap'), ...second.ofType('gap')]).toEqual([])
+  })
+
+  test('an event ID that no header can hold does not keep a tail from reconnecting', async () => {
+    const feed = await httpServer((_request, response) => {
+      response.writeHead(200, { 'content-type': 'text/event-stream' })
+      if (feed.requests.length === 0) response.end('id: a\x01b\ndata: one\n\n')
+      else response.write('data: two\n\n')
+    })
+    const { run, place } = await setUp('sse', { url: `${feed.origin}/feed` })
+    const tail = startTail(run, place)
+    await tail.shows(['one', 'two'])
+    expect(tail.ofType('gap')).toHaveLength(1)
+  })
+
+  test('an event that never ends is refused, also with comments among its lines', async () => {
+    const line = `data: ${'x'.repeat(2 ** 20)}\n: still here\n`
+    const feed = await httpServer((_request, response) => {
+      const lines = Array(LIMITS.bodyBytes / 2 ** 20 + 1).fill(line)
+      Readable.from([...lines, '\n']).pipe(response.writeHead(200, { 'content-type': 'text/event-stream' }))
+    })
+    const { fails, place } = await setUp('sse', { url: `${feed.origin}/feed` })
+    expect((await fails('messages.tail', { ...place, max: 1 })).message).toContain('does not end')
   })
 
   test('204 ends it, and a page or a redirect is refused', async () => {

@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import { createParser } from 'eventsource-parser'
+import { createParser, type EventSourceMessage } from 'eventsource-parser'
 import { Failure } from '../../../shared/model/errors.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
 import type { Message } from '../../../shared/model/message.ts'
@@ -42,6 +42,12 @@ async function get(
   }
 }
 
+function toMessage({ id, event = 'message', data }: EventSourceMessage): Message {
+  // A tail could not resume from an id that no header can hold.
+  const position = id === undefined || /\p{Cc}/u.test(id) ? undefined : id
+  return { id, position, body: Buffer.from(data), sentAt: Date.now(), headers: [], properties: [], native: { event } }
+}
+
 /** The response is read no faster than the caller pulls, so a fast feed is slowed and nothing is dropped. */
 async function* listen(
   request: WebRequest,
@@ -51,22 +57,12 @@ async function* listen(
 ): AsyncIterable<Message[]> {
   const signal = AbortSignal.any([ctx.signal, closing])
   const batch: Message[] = []
-  let unparsed = 0
   const parser = createParser({
-    onEvent({ id, event = 'message', data }) {
-      unparsed = 0
-      batch.push({
-        id,
-        position: id,
-        body: Buffer.from(data),
-        sentAt: Date.now(),
-        headers: [],
-        properties: [],
-        native: { event },
-      })
-    },
-    onComment() {
-      unparsed = 0
+    maxBufferSize: LIMITS.bodyBytes,
+    onEvent: (event) => batch.push(toMessage(event)),
+    onError({ type }) {
+      if (type !== 'max-buffer-size-exceeded') return
+      throw new Failure('too-large', `An event from ${request.where} does not end.`, 'Check that this URL is the feed.')
     },
   })
   let response: IncomingMessage | undefined
@@ -77,13 +73,6 @@ async function* listen(
     yield []
     const decoder = new TextDecoder()
     for await (const chunk of response) {
-      unparsed += chunk.length
-      if (unparsed > LIMITS.bodyBytes)
-        throw new Failure(
-          'too-large',
-          `An event from ${request.where} does not end.`,
-          'Check that this URL is the feed.',
-        )
       parser.feed(decoder.decode(chunk, { stream: true }))
       if (batch.length > 0) yield batch.splice(0)
     }

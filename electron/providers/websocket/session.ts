@@ -3,6 +3,7 @@ import { errorText, Failure } from '../../../shared/model/errors.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
 import { Lifetime } from '../common/lifetime.ts'
 import { linkLost, networkFailure, noAnswer } from '../common/network-errors.ts'
+import { invalid } from '../common/send-fields.ts'
 import { CONNECT_TIMEOUT_MS } from '../common/time.ts'
 import { refusal, type WebRequest } from '../common/web-request.ts'
 
@@ -22,6 +23,9 @@ export class Session {
     onFrame?: (data: Buffer, isBinary: boolean) => void,
   ): Promise<Session> {
     signal.throwIfAborted()
+    if (subprotocol && !/^[\w!#$%&'*+.^`|~-]+$/.test(subprotocol)) {
+      throw invalid('The subprotocol is not valid.', 'Give one name, without spaces or commas.')
+    }
     const session = new Session(request, subprotocol)
     const close = (): void => session.close()
     signal.addEventListener('abort', close)

@@ -60,7 +60,7 @@ export async function* listen(
     greeted.add(signal)
     yield* feed.read(signal)
   } finally {
-    sessions.delete(request.where)
+    if (sessions.get(request.where) === session) sessions.delete(request.where)
     session.close()
   }
 }
