@@ -1,11 +1,13 @@
 import { text } from 'node:stream/consumers'
 import avro from 'avsc'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { stringHeader } from '../../shared/model/headers.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startSalesforceMock } from '../brokers/salesforce-mock.ts'
-import { browse, connect, ctx, findings, readCtx } from '../conformance/harness.ts'
+import { browse, connect, ctx, findings } from '../conformance/harness.ts'
 import { codesOf, outgoing } from '../conformance/messages.ts'
+import { openCore } from '../core/harness.ts'
+import { startTail } from '../core/tailing.ts'
 import { uniqueName } from '../support/names.ts'
 import { suiteBroker } from '../support/suite-broker.ts'
 import { httpServer } from './servers.ts'
@@ -82,29 +84,38 @@ test('an expired replay ID is named', async () => {
 })
 
 test.each([
-  { keptAlive: true, expected: [{ sentAt: 20 }], notes: [] },
-  { keptAlive: false, expected: [], notes: [expect.stringContaining('may be missed')] },
-])('resumes a quiet follow from a keepalive, or else names the gap (%#)', async ({ keptAlive, expected, notes }) => {
-  const name = orders(10)
-  const proxy = await startProxy(mock.port)
-  const topic = await open(name, mock.settings(proxy.port))
-  let positions: Record<string, string>
-  const onAnchored = async (anchors) => {
-    positions = anchors
+  { keptAlive: true, times: ['20', '30'], mayMiss: false },
+  { keptAlive: false, times: ['30'], mayMiss: true },
+])(
+  'a quiet tail resumes from a keepalive after a restart, or else names the gap (%#)',
+  async ({ keptAlive, times, mayMiss }) => {
+    const destination = orders(10)
+    const { run, save, core, home, keychain } = openCore()
+    const place = { connection: await save('salesforce', mock.settings()), destination }
+    const first = startTail(run, place)
+    await first.listening()
     if (keptAlive) mock.keepAlive()
-    await topic.describe(ctx)
-    proxy.cut()
-    proxy.restore()
-  }
-  const following = topic.browse.from({ kind: 'latest' }, { max: Infinity, follow: true, onAnchored }, ctx)
+    // Its answer follows the keepalive on the same connection.
+    await run('destinations.describe', place)
+    await first.stop()
+    await core.close()
+
+    mock.publish(destination, [order(20)])
+    const second = startTail(openCore({ home, keychain }).run, { ...place, template: '{{input.json.CreatedDate}}' })
+    await second.listening()
+    mock.publish(destination, [order(30)])
+    await second.shows(times)
+    const [, { notes }] = await second.stop()
+    expect(notes.some((note) => note.includes('may be missed'))).toBe(mayMiss)
+  },
+)
+
+test('a follow fails when its link drops', async () => {
+  const proxy = await startProxy(mock.port)
+  onTestFinished(proxy.stop)
+  const topic = await open(orders(10), mock.settings(proxy.port))
+  const following = topic.browse.from({ kind: 'latest' }, { max: Infinity, follow: true, onAnchored: proxy.cut }, ctx)
   await expect(Array.fromAsync(following)).rejects.toMatchObject({ code: 'unreachable' })
-  mock.publish(name, [order(20)])
-  const context = readCtx()
-  expect(await browse(topic, 1, { kind: 'after', positions, otherwise: { kind: 'earliest' } }, context)).toMatchObject(
-    expected,
-  )
-  expect(context.notes).toEqual(notes)
-  await proxy.stop()
 })
 
 test('encodes JSON with the schema when asked to, keeping every digit', async () => {

@@ -54,6 +54,20 @@ export const looking: Behaviour[] = [
     },
   },
   {
+    name: 'a follow from a time is anchored too, and resuming from there gives the same',
+    needs: ['positioned'],
+    async run({ endpoint, seed }) {
+      await seed(['a'])
+      const start = { kind: 'time', at: 0 }
+      let positions: Record<string, string>
+      const options = { max: 1, follow: true, onAnchored: (anchors) => (positions = anchors) }
+      const followed = (await Array.fromAsync(endpoint.browse.from(start, options, ctx))).flat()
+      expect(positions).toBeDefined()
+      const resumed = await browse(endpoint, 1, { kind: 'after', positions, otherwise: { kind: 'earliest' } })
+      expect(resumed.map(({ position }) => position)).toEqual(followed.map(({ position }) => position))
+    },
+  },
+  {
     name: 'a follow fails when its link drops, and resuming from its anchors misses and repeats nothing',
     needs: ['positioned', 'linked'],
     async run({ endpoint, seed, proxy, target, settings, name }) {

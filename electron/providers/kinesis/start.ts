@@ -56,10 +56,11 @@ export async function openShard(
     if (from.ShardIteratorType === 'LATEST') await reader.open()
     return { reader, first: [], anchor }
   }
-  if (start.kind === 'earliest') return begin({ ShardIteratorType: 'TRIM_HORIZON' })
+  // An anchor at the very end of retention would have expired by the time of any resume.
+  const isBeforeAll = start.kind === 'time' && start.at <= opening.keptSince
+  if (start.kind === 'earliest' || isBeforeAll) return begin({ ShardIteratorType: 'TRIM_HORIZON' })
   if (start.kind === 'latest') return begin({ ShardIteratorType: 'LATEST' }, timeAnchor(Date.now()))
-  if (start.kind === 'time')
-    return begin(atTime(start.at), timeAnchor(Math.ceil(Math.max(start.at, opening.keptSince))))
+  if (start.kind === 'time') return begin(atTime(start.at), timeAnchor(Math.ceil(start.at)))
   const { position } = start
   const at = anchoredTime(position)
   if (at === undefined) {

@@ -2,7 +2,14 @@ import type { Message as AmqpMessage } from 'amqplib'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message, Start } from '../../../shared/model/message.ts'
 import { Inbox } from '../common/inbox.ts'
-import { invalid } from '../common/send-fields.ts'
+import {
+  anchoredTime,
+  countedPosition,
+  type PartitionStart,
+  positionExpired,
+  startIn,
+  timeAnchor,
+} from '../common/log-reading.ts'
 import type { Browse, BrowseOptions, ReadCtx } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { toMessage } from './message.ts'
@@ -54,14 +61,9 @@ async function edgeOffset(broker: Broker, queue: string, edge: 'first' | 'last',
   return offset
 }
 
-function parseOffset(position: string): number {
-  if (/^\d{1,15}$/.test(position)) return Number(position)
-  throw invalid(`"${position}" is not a stream offset.`, 'Give a whole number, zero or more.')
-}
-
-/** `exact` is set where the user named a position, which retention may have removed since. */
+/** `exact` is set where a position was named, which retention may have removed since. */
 function resolveStart(
-  start: Start,
+  start: PartitionStart,
   end: number,
 ): { readonly offset: number; readonly exact?: boolean } | { readonly time: number } {
   switch (start.kind) {
@@ -73,12 +75,11 @@ function resolveStart(
       return { offset: Math.max(0, end + 1 - start.count) }
     case 'time':
       return { time: start.at }
-    case 'position':
-      return { offset: parseOffset(start.position), exact: true }
-    case 'after': {
-      const position = start.positions['']
-      if (position === undefined) return resolveStart(start.otherwise, end)
-      return position === '-1' ? { offset: 0 } : { offset: parseOffset(position) + 1, exact: true }
+    default: {
+      const time = anchoredTime(start.position)
+      if (time !== undefined) return { time }
+      const offset = countedPosition(start.position, 'a stream offset')
+      return offset < 0 ? { offset: 0 } : { offset: offset + Number(start.kind === 'after'), exact: true }
     }
   }
 }
@@ -92,17 +93,17 @@ async function* browse(
 ): AsyncIterable<Message[]> {
   const { signal } = ctx
   const end = await edgeOffset(broker, queue, 'last', signal)
-  const from = resolveStart(start, end)
+  const from = resolveStart(startIn(start, ''), end)
   if ('offset' in from) {
     const first = from.exact ? await edgeOffset(broker, queue, 'first', signal) : 0
     if (first > from.offset) {
-      const message = `Offset ${from.offset} has expired; the stream now begins at ${first}.`
-      throw new Failure('position-expired', message, 'Start at the earliest or the latest.')
+      throw positionExpired(`Offset ${from.offset} has expired; the stream now begins at ${first}.`)
     }
     options.onAnchored?.(from.exact || from.offset > 0 ? { '': String(from.offset - 1) } : {})
     if (!options.follow && from.offset > end) return
   } else {
     ctx.note('A stream is found by time in whole chunks and seconds, so a few earlier messages may show.')
+    options.onAnchored?.({ '': timeAnchor(Math.max(0, Math.floor(from.time))) })
   }
   const offset: Offset =
     'offset' in from ? { '!': 'int64', value: from.offset } : { '!': 'timestamp', value: Math.floor(from.time / 1000) }

@@ -1,7 +1,7 @@
 import type { Message, Start } from '../../../shared/model/message.ts'
 import { anchoredTime, type PartitionStart, positionExpired, startIn, timeAnchor, upTo } from '../common/log-reading.ts'
 import type { Browse, BrowseOptions, ReadCtx } from '../contract.ts'
-import { parseReplayId } from './message.ts'
+import { parseReplayId, replayIdText } from './message.ts'
 import type { Org } from './org.ts'
 import { type Subscription, subscribe } from './subscribe.ts'
 
@@ -50,12 +50,10 @@ async function* read(
   if (start.kind === 'latest' && !options.follow) return
   const anchor = await anchorOf(org, topicName, start, ctx)
   const since = anchoredTime(anchor ?? '')
-  const key = `${topicName} ${anchor}`
   let from: Subscription['from'] = 'EARLIEST'
-  if (since !== undefined) from = org.quietPositions.get(key) ?? 'LATEST'
-  else if (anchor) from = parseReplayId(anchor)
+  if (anchor) from = since === undefined ? parseReplayId(anchor) : 'LATEST'
   // Replaying 72 hours to find the place, unasked, could use up the allocation of the org's real subscribers.
-  if (since !== undefined && start.kind === 'after' && from === 'LATEST') {
+  if (since !== undefined && start.kind === 'after') {
     const [then, now] = [since, Date.now()].map((at) => new Date(at).toJSON())
     ctx.note(
       `Salesforce had given no replay ID yet, so events between ${then} and ${now} may be missed. Start at that time to find them.`,
@@ -69,7 +67,7 @@ async function* read(
       max: options.max,
       follow: options.follow,
       onListening: () => options.onAnchored?.(anchor ? { '': anchor } : {}),
-      onQuiet: (replayId) => since !== undefined && org.quietPositions.set(key, replayId),
+      onQuiet: (replayId) => options.onAdvanced?.({ '': replayIdText(replayId) }),
     },
     ctx,
   )

@@ -41,8 +41,7 @@ export class Org {
   readonly api: GrpcApi
   readonly address: Address
   readonly tls: TlsOptions
-  /** For each anchor that is only a time, the last position that the server named while nothing arrived. */
-  readonly quietPositions = new Map<string, Buffer>()
+
   readonly #settings: OrgSettings
   readonly #schemas = new Map<string, avro.Type>()
   #token: string | undefined

@@ -70,8 +70,11 @@ export async function* subscribe(org: Org, subscription: Subscription, ctx: Read
       if (messages.length === 0 && !follow) return
       yield messages
       outstanding -= messages.length
-      if (outstanding <= 0 && unasked <= 0) return
-      if (outstanding <= 0) askForMore()
+      if (outstanding > 0) continue
+      if (unasked <= 0) return
+      // A keepalive from while nothing was asked for may name a place beyond events that are still to come.
+      responses.drain()
+      askForMore()
     }
   } finally {
     stream.cancel()
