@@ -185,6 +185,14 @@ test('connects over TLS, and through a second bootstrap broker', async () => {
   await connect('kafka', { url: `kafka://${LOOPBACK}:${closed}`, moreBrokers: client.broker })
 })
 
+test('a closed connection opens no more sockets', async () => {
+  const { connection, open } = await connect('kafka', { url: broker.url })
+  const topic = await open((await newTopic()).name)
+  await connection.close()
+  expect(codesOf(await topic.publish.send([outgoing('late')], ctx))).toEqual(['unreachable'])
+  expect(await client.bodies(topic.name)).toEqual([])
+})
+
 test('decodes Avro, Protobuf and JSON through a mock registry, keeping every digit and byte', async () => {
   const money = { type: 'record', name: 'Money', fields: [{ name: 'cents', type: 'long' }] }
   const order = { type: 'record', name: 'Order', fields: [{ name: 'total', type: 'Money' }] }

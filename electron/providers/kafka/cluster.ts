@@ -1,6 +1,7 @@
 import { listOffsetsV2, metadataV4 } from '@platformatic/kafka'
 import { Failure } from '../../../shared/model/errors.ts'
-import type { Address } from '../common/broker-url.ts'
+import { type Address, addressText } from '../common/broker-url.ts'
+import { linkLost } from '../common/network-errors.ts'
 import { OnDemand } from '../common/on-demand.ts'
 import type { Config } from './config.ts'
 import { inPart, Link } from './link.ts'
@@ -18,6 +19,7 @@ export class Cluster {
   readonly #dedicated = new Set<Link>()
   #addresses = new Map<number, Address>()
   #reachedAt: Address
+  #isClosed = false
 
   constructor(config: Config) {
     this.config = config
@@ -89,6 +91,7 @@ export class Cluster {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true
     await Promise.all([this.#bootstrap, ...this.#shared.values(), ...this.#dedicated].map((link) => link.close()))
   }
 
@@ -96,7 +99,7 @@ export class Cluster {
     let firstFailure: unknown
     for (const address of this.config.bootstrap) {
       try {
-        const link = await Link.open(this.config, address)
+        const link = await this.#open(address)
         this.#reachedAt = address
         return link
       } catch (error) {
@@ -110,6 +113,14 @@ export class Cluster {
   async #openBroker(id: number): Promise<Link> {
     const address = this.#addresses.get(id)
     if (!address) throw new Failure('unreachable', 'A partition has no leader.', 'Check that its brokers are running.')
-    return Link.open(this.config, address)
+    return this.#open(address)
+  }
+
+  /** Work that outlasts `close` must not leave a socket that nothing would close. */
+  async #open(address: Address): Promise<Link> {
+    const link = this.#isClosed ? undefined : await Link.open(this.config, address)
+    if (link && !this.#isClosed) return link
+    await link?.close()
+    throw linkLost(addressText(address))
   }
 }
