@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
 export const BIN = join(import.meta.dirname, '../bin/queuelens.js')
-export const ROUNDS = 3
+const ROUNDS = 3
 
 export const scratch = mkdtempSync(join(tmpdir(), 'queuelens-bench-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))

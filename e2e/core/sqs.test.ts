@@ -163,6 +163,18 @@ describe('leases', () => {
     expect(await aws.counts(queue)).toEqual({ ready: 5, inFlight: 0 })
   })
 
+  test('"leave" lets the timeout run on what it has written out', async () => {
+    const { run, place, queue } = await setUp({ bodies: numbered(3) })
+    const lines = []
+    const write = async (written) => void lines.push(...written)
+    await run(
+      'messages.receive',
+      { ...place, afterwards: 'leave', visibilitySeconds: 60, template: '{{input.body}}' },
+      { write },
+    )
+    expect([lines.sort(), await aws.counts(queue)]).toEqual([numbered(3), { ready: 0, inFlight: 3 }])
+  })
+
   test('dead-lettering needs a route', async () => {
     const { fails, capture, place } = await setUp({ bodies: ['x'] })
     const { leases } = await capture('messages.receive', place, { max: 1 })

@@ -17,7 +17,7 @@ export interface Histogram {
   readonly counts: readonly number[]
 }
 
-export const viewSchema = z.object({
+const viewSchema = z.object({
   where: z.string().default(''),
   /** By a trigger-input path, or `size`. */
   sort: z.object({ path: name, descending: z.boolean() }).optional(),

@@ -3,7 +3,7 @@ import { agentAccessSchema, type ConnectionView, environmentSchema } from '../mo
 import type { TestStep } from '../model/findings.ts'
 import { connection, file, name, place, returning } from './define.ts'
 
-export const connectionDraft = z.object({
+const connectionDraft = z.object({
   /** Absent for a new connection. */
   id: name.optional(),
   name: name.max(100),

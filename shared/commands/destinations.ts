@@ -1,19 +1,19 @@
 import { z } from 'zod'
 import type { Destination, DestinationDetails, DestinationKind, Stats } from '../model/destination.ts'
 import type { SendField } from '../providers/manifest.ts'
+import type { Decoder } from './define.ts'
 import { connection, decoderSchema, name, place, returning } from './define.ts'
 
-export const preferencesSchema = z.object({
-  starred: z.boolean().optional(),
+export interface Preferences {
+  readonly starred?: boolean
   /** JSON Schema text that the decoded content should satisfy. */
-  schema: z.string().optional(),
-  decoder: decoderSchema.optional(),
+  readonly schema?: string
+  readonly decoder?: Decoder
   /** Trigger-input paths pinned as columns. */
-  columns: z.array(name).optional(),
+  readonly columns?: string[]
   /** The path of the value that makes a message unique to the business, such as `json.registrationId`. */
-  businessKey: name.optional(),
-})
-export type Preferences = z.infer<typeof preferencesSchema>
+  readonly businessKey?: string
+}
 
 export interface DestinationList {
   /** What the broker lists, and the names that were starred, imported or opened before. */

@@ -30,7 +30,7 @@ export interface TransferReport {
   readonly summary: string
 }
 
-export const editSchema = z.object({
+const editSchema = z.object({
   /** The new decoded content of a single message. It gets the original's layers back. */
   content: z.string().optional(),
   /**

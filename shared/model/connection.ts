@@ -8,7 +8,7 @@ export const PERMISSIONS = ['list', 'diagnose', 'peek', 'receive', 'acknowledge'
 export type Permission = (typeof PERMISSIONS)[number]
 
 /** What an agent may do on the destinations that match `pattern`, where `*` stands for any text. */
-export const grantSchema = z.object({ permission: z.enum(PERMISSIONS), pattern: z.string().min(1) })
+const grantSchema = z.object({ permission: z.enum(PERMISSIONS), pattern: z.string().min(1) })
 export type Grant = z.infer<typeof grantSchema>
 
 export const agentAccessSchema = z.object({ enabled: z.boolean(), grants: z.array(grantSchema) })

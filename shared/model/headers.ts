@@ -36,7 +36,7 @@ export type TypedHeader = TypedValue & {
   readonly subtype?: string
 }
 
-export const typedValueSchema: z.ZodType<TypedValue> = z.lazy(() =>
+const typedValueSchema: z.ZodType<TypedValue> = z.lazy(() =>
   z.discriminatedUnion('type', [
     z.object({ type: z.enum([...NUMERIC_TYPES, ...TEXTUAL_TYPES]), value: z.string() }),
     z.object({ type: z.literal('boolean'), value: z.boolean() }),

@@ -98,7 +98,7 @@ export class CaptureView {
   }
 
   #examine(row: number): void {
-    const { between, onlyInvalid, sort } = this.settings
+    const { between, onlyInvalid } = this.settings
     const time = this.#capture.times.at(row)
     if (between && !(time >= between.from && time < between.to)) return
     let inspected: Inspected | undefined
@@ -110,10 +110,13 @@ export class CaptureView {
     if (filter && filter.kind !== 'text' && !matches(filter, message())) return
     if (onlyInvalid && !this.#capture.validator?.(message().decoded).length) return
     this.#rows.push(row)
-    if (!this.#sortPath) return
-    if (sort?.path === 'sentAt') this.#keyed.push({ row, key: Number.isNaN(time) ? undefined : String(time) })
-    else if (sort?.path === 'size') this.#keyed.push({ row, key: message().message.body?.length.toString() })
-    else this.#keyed.push({ row, key: detached(textAt(message().input, this.#sortPath)) })
+    if (this.#sortPath) this.#keyed.push({ row, key: this.#sortKey(this.#sortPath, time, message) })
+  }
+
+  #sortKey(path: Path, time: number, inspected: () => Inspected): string | undefined {
+    const written = this.settings.sort?.path
+    if (written === 'sentAt') return Number.isNaN(time) ? undefined : String(time)
+    return written === 'size' ? inspected().message.body?.length.toString() : detached(textAt(inspected().input, path))
   }
 
   /** Rows without the value come last in either direction. */

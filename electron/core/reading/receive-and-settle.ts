@@ -10,54 +10,98 @@ import { markReceived, scan } from './scan.ts'
 
 type ReceiveInput = ParsedInput<'messages.receive'>
 
-/** Writes each message out, and only then settles it. It streams any number when they leave the queue. */
+/** Writes each message out, and only then settles it. */
 export async function receiveAndSettle(call: Call, read: Read, input: ReceiveInput): Promise<void> {
-  const { opened, tally, picker, sink } = read
-  const { afterwards, waitSeconds } = input
-  const receive = capability(opened, 'receive')
-  const removes = afterwards === 'ack' || afterwards === 'dead-letter'
+  const { afterwards } = input
+  const receive = capability(read.opened, 'receive')
   const seconds = holdSeconds(receive, input.visibilitySeconds)
-  const leavesToBroker = afterwards === 'leave' && receive.visibility !== undefined
-  if (afterwards === 'dead-letter') await deadLetterRoute(call, opened)
-  const { risks } = call.services
-  await (!removes || picker.filtered ? risks.check(call, opened) : risks.checkIfNear(call, opened))
-  const what = input.max ? `up to ${counted(input.max)}` : 'every message'
-  const keep = afterwards === 'ack' ? await prepareDelete(call, opened, { what, explicit: true }) : undefined
-  if (afterwards === 'leave' && !leavesToBroker)
-    tally.note('This broker has no visibility timeout: the messages return as soon as this ends.')
+  if (afterwards === 'ack' || afterwards === 'dead-letter') return receiveAndRemove(call, read, input, afterwards)
+  await call.services.risks.check(call, read.opened)
+  if (afterwards === 'leave' && receive.visibility) return receiveAndLeave(call, read, input, seconds)
+  if (afterwards === 'leave')
+    read.tally.note('This broker has no visibility timeout: the messages return as soon as this ends.')
+  return receiveAndRelease(call, read, input)
+}
 
-  const count = (results: readonly ItemResult[]): void => {
+function receiveAndRelease(
+  call: Call,
+  { opened, tally, picker, sink }: Read,
+  { waitSeconds, visibilitySeconds }: ReceiveInput,
+): Promise<void> {
+  return scan(call, opened, tally, {
+    wanted: picker.wanted,
+    filtered: picker.filtered,
+    streaming: false,
+    waitSeconds,
+    visibilitySeconds,
+    async onBatch(batch) {
+      const picked = picker.among(batch)
+      if (picked.length > 0) await sink.put(picked)
+    },
+  })
+}
+
+function receiveAndLeave(
+  call: Call,
+  { opened, tally, picker, sink }: Read,
+  { waitSeconds }: ReceiveInput,
+  visibilitySeconds: number,
+): Promise<void> {
+  const left = new Set<string | undefined>()
+  const wasLeft = ({ message }: Delivery): boolean => message.id !== undefined && left.has(message.id)
+  let hasComeRound = false
+  return scan(call, opened, tally, {
+    wanted: () => (hasComeRound ? 0 : picker.wanted()),
+    filtered: picker.filtered,
+    streaming: false,
+    waitSeconds,
+    visibilitySeconds,
+    async onBatch(batch, holding) {
+      // Once a message that we left is back, the whole queue has been seen.
+      hasComeRound = batch.some(wasLeft)
+      const picked = picker.among(batch.filter((delivery) => !wasLeft(delivery)))
+      if (picked.length === 0) return
+      await sink.put(picked)
+      for (const { message } of picked) left.add(message.id)
+      holding.drop(picked)
+      markReceived(call, opened, picked)
+    },
+  })
+}
+
+/** Streams any number, since nothing that it wants stays held. */
+async function receiveAndRemove(
+  call: Call,
+  { opened, tally, picker, sink }: Read,
+  { max, waitSeconds, visibilitySeconds }: ReceiveInput,
+  outcome: 'ack' | 'dead-letter',
+): Promise<void> {
+  const { risks } = call.services
+  if (outcome === 'dead-letter') await deadLetterRoute(call, opened)
+  await (picker.filtered ? risks.check(call, opened) : risks.checkIfNear(call, opened))
+  const what = max ? `up to ${counted(max)}` : 'every message'
+  const keep = outcome === 'ack' ? await prepareDelete(call, opened, { what, explicit: true }) : undefined
+
+  const countFailures = (results: readonly ItemResult[]): void => {
     for (const result of results) {
       if (result.ok) continue
       tally.unsettled++
       tally.note(`A message was written out but not settled: ${result.error.message}`)
     }
   }
-  const left = new Set<string | undefined>()
-  let settling: Promise<unknown> = Promise.resolve()
-  let isStopped = false
+  let settling: Promise<void> = Promise.resolve()
   await scan(call, opened, tally, {
-    wanted: () => (isStopped ? 0 : picker.wanted()),
+    wanted: picker.wanted,
     filtered: picker.filtered,
-    streaming: removes,
+    streaming: true,
     waitSeconds,
-    visibilitySeconds: leavesToBroker ? seconds : input.visibilitySeconds,
-    settled: async () => void (await settling),
+    visibilitySeconds,
+    settled: () => settling,
     async onBatch(batch, holding) {
-      // A message that we left has come round again: the whole queue has been seen.
-      isStopped = leavesToBroker && batch.some(({ message }) => message.id !== undefined && left.has(message.id))
-      const picked = batch.filter(({ message }) => !(message.id && left.has(message.id)) && picker.takes(message))
+      const picked = picker.among(batch)
       if (picked.length === 0) return
       const { blank } = await sink.put(picked)
-      if (leavesToBroker) {
-        for (const { message } of picked) left.add(message.id)
-        holding.drop(picked)
-        markReceived(call, opened, picked)
-      }
-      if (!removes) return
-      const unwritten = (delivery: Delivery): boolean =>
-        blank.has(delivery) || (afterwards === 'ack' && !!delivery.message.unreadable)
-      const written = picked.filter((delivery) => !unwritten(delivery))
+      const written = picked.filter((each) => !blank.has(each) && !(outcome === 'ack' && each.message.unreadable))
       if (written.length < picked.length) {
         tally.unsettled += picked.length - written.length
         tally.note('A message of which nothing could be written out was left in the queue.')
@@ -65,7 +109,7 @@ export async function receiveAndSettle(call: Call, read: Read, input: ReceiveInp
       keep?.(written.map(({ message }) => message))
       // The next batch is written while this one is settled; in a FIFO group it cannot come sooner.
       const previous = settling
-      settling = Promise.all([previous, holding.settle(written, afterwards).then(count)]).then(() => undefined)
+      settling = Promise.all([previous, holding.settle(written, outcome).then(countFailures)]).then(() => undefined)
       await (opened.endpoint.orderedGroups ? settling : previous)
     },
   })

@@ -6,7 +6,7 @@ import type { KeepForUndo } from '../history/undo.ts'
 import type { Lease } from '../leases/lease.ts'
 import { writeJson } from '../payload/value.ts'
 import { hold } from '../reading/hold.ts'
-import type { Presenter } from '../reading/presenter.ts'
+import type { Item, Presenter } from '../reading/presenter.ts'
 import type { Read } from '../reading/read.ts'
 import { post } from './post.ts'
 
@@ -16,6 +16,10 @@ export interface Watch {
   readonly input: ParsedInput<'watches.run'>
   readonly presenter: Presenter
   readonly keep?: KeepForUndo
+}
+
+interface Held extends Item {
+  readonly lease: Lease
 }
 
 /** Releases wait for the end of the tick, so that it receives each message once. */
@@ -37,7 +41,16 @@ export async function poll(call: Call, read: Read, running: Watch): Promise<Omit
         autoExtend: false,
       })
       all.push(...batch)
-      await handle(call, batch, running, answers)
+      const items = batch.flatMap((lease) =>
+        lease.delivery ? [{ message: lease.delivery.message, handle: lease.delivery.handle, lease }] : [],
+      )
+      if (input.postTo) await postEach(call, running, input.postTo, items, answers)
+      else if (input.outcome === 'ack')
+        await acknowledge(
+          call,
+          running,
+          items.filter(({ lease }) => !lease.isBlank),
+        )
       if (batch.length < count) break
     }
   } finally {
@@ -55,43 +68,39 @@ export async function poll(call: Call, read: Read, running: Watch): Promise<Omit
   }
 }
 
-async function handle(
+async function acknowledge(call: Call, { keep }: Watch, items: readonly Held[]): Promise<void> {
+  const live = items.filter(({ lease, message }) => lease.state === 'held' && !message.unreadable)
+  keep?.(live.map(({ message }) => message))
+  await call.services.leases.settle(
+    live.map(({ lease }) => lease),
+    'ack',
+  )
+}
+
+async function postEach(
   call: Call,
-  batch: readonly Lease[],
-  { input, presenter, keep }: Watch,
+  running: Watch,
+  url: string,
+  items: readonly Held[],
   answers: Map<Lease, string>,
 ): Promise<void> {
-  const items = batch.flatMap((lease) =>
-    lease.delivery ? [{ message: lease.delivery.message, handle: lease.delivery.handle, lease }] : [],
-  )
-  const acknowledge = async (accepted: typeof items): Promise<void> => {
-    const live = accepted.filter(({ lease, message }) => lease.state === 'held' && !message.unreadable)
-    keep?.(live.map(({ message }) => message))
-    await call.services.leases.settle(
-      live.map(({ lease }) => lease),
-      'ack',
-    )
-  }
-  if (!input.postTo)
-    return input.outcome === 'ack' ? acknowledge(items.filter(({ lease }) => !lease.isBlank)) : undefined
-
   const failedGroups = new Set<string | undefined>()
-  for (const event of presenter.events(items)) {
-    const [first] = event.items
+  for (const event of running.presenter.events(items)) {
+    if (call.signal.aborted) return
+    const first = event.items[0] as Held
     // As with a real trigger, a failure holds back the rest of its FIFO group.
-    if (
-      !first ||
-      call.signal.aborted ||
-      (first.lease.opened.endpoint.orderedGroups && failedGroups.has(first.message.groupId))
-    )
-      continue
+    if (first.lease.opened.endpoint.orderedGroups && failedGroups.has(first.message.groupId)) continue
     const timeout = AbortSignal.timeout(Math.max(0, first.lease.expiresAt - Date.now()))
     const ids = event.items.map(({ message }) => message.id)
-    const answer = await post(input.postTo, writeJson(event.value), ids, AbortSignal.any([call.signal, timeout]))
+    const answer = await post(url, writeJson(event.value), ids, AbortSignal.any([call.signal, timeout]))
     for (const { lease, message } of event.items) {
       answers.set(lease, answer.text)
       if (answer.refused.has(message.id)) failedGroups.add(message.groupId)
     }
-    await acknowledge(event.items.filter(({ message }) => !answer.refused.has(message.id)))
+    await acknowledge(
+      call,
+      running,
+      event.items.filter(({ message }) => !answer.refused.has(message.id)),
+    )
   }
 }
