@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { useTicks } from './use-now.ts'
+import { useTicks } from './clock.ts'
 
 const REFRESH_MS = 10_000
 const useActivity = create(() => 0)

@@ -12,8 +12,8 @@ export function formatCount(count: number): string {
   return counts.format(count)
 }
 
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 export function formatSize(bytes: number | null): string {
@@ -62,4 +62,8 @@ export function formatDuration(seconds: number): string {
   if (seconds < 7_200) return `${Math.round(seconds / 60)} min`
   if (seconds < 172_800) return `${Math.round(seconds / 3_600)} h`
   return `${Math.round(seconds / 86_400)} days`
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? ''
 }

@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import { type ReactNode, Suspense, useId } from 'react'
 import { create } from 'zustand'
 import { Button, IconButton } from './Button.tsx'
+import { Form } from './Form.tsx'
 
 const useDialog = create<{ dialog: ReactNode; serial: number }>(() => ({ dialog: null, serial: 0 }))
 
@@ -26,7 +27,7 @@ export function showModal(dialog: HTMLDialogElement | null): void {
   dialog?.querySelector<HTMLElement>('.dialog-body :is(input, select):enabled')?.focus()
 }
 
-interface DialogProps {
+export interface DialogProps {
   readonly title: string
   readonly subtitle?: ReactNode
   readonly wide?: boolean
@@ -49,12 +50,7 @@ export function Dialog({ title, subtitle, wide, busy, status, buttons, onSubmit,
       closedby={busy ? 'none' : 'closerequest'}
       onCancel={closeDialog}
     >
-      <form
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (!busy) onSubmit?.()
-        }}
-      >
+      <Form onSubmit={() => busy || onSubmit?.()}>
         <div className="dialog-head">
           <div className="grow">
             <h2 id={id}>{title}</h2>
@@ -71,7 +67,7 @@ export function Dialog({ title, subtitle, wide, busy, status, buttons, onSubmit,
           <span className="grow" />
           {buttons}
         </div>
-      </form>
+      </Form>
     </dialog>
   )
 }

@@ -1,4 +1,4 @@
-import { LoaderCircle, type LucideIcon } from 'lucide-react'
+import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 
 interface EmptyProps {
@@ -17,14 +17,5 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps): Reac
       <p>{children}</p>
       {action && <div className="row">{action}</div>}
     </div>
-  )
-}
-
-export function Loading({ children }: { readonly children: ReactNode }): ReactNode {
-  return (
-    <p className="loading" role="status">
-      <LoaderCircle aria-hidden className="spin" />
-      {children}
-    </p>
   )
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Result } from '../../shared/model/errors.ts'
-import { bridge } from '../lib/bridge.ts'
 import type { Tone } from './Badge.tsx'
 import { Notice } from './Notice.tsx'
 
@@ -28,11 +27,6 @@ export async function orToast<Value>(pending: Promise<Result<Value> | null>): Pr
   if (result?.ok) return result.value
   if (result) showToast({ tone: 'bad', title: result.error.message, points: [result.error.hint] })
   return undefined
-}
-
-export async function copyText(text: string, what: string): Promise<void> {
-  await bridge.request('clipboard.write', { text })
-  showToast({ tone: 'good', title: `Copied ${what}` })
 }
 
 export function ToastHost(): ReactNode {

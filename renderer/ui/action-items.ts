@@ -1,6 +1,6 @@
 import { type ActionId, actions } from '../../shared/ipc/actions.ts'
 import { type ActionHandlers, shortcutOf } from '../lib/actions.ts'
-import type { MenuItem } from './Popover.tsx'
+import type { MenuItem } from './Menu.tsx'
 
 const DESTRUCTIVE: readonly ActionId[] = ['purge', 'deadLetter', 'delete']
 

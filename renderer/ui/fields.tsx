@@ -39,6 +39,15 @@ export function TextField({ label, help, onChange, ...input }: Labelled<string> 
   )
 }
 
+/** Blank is absent. */
+export function OptionalTextField({
+  value = '',
+  onChange,
+  ...rest
+}: Labelled<string | undefined> & InputProps): ReactNode {
+  return <TextField {...rest} value={value} onChange={(text) => onChange(text || undefined)} />
+}
+
 export function NumberField({ value, onChange, ...rest }: Labelled<number | undefined> & InputProps): ReactNode {
   return (
     <TextField

@@ -1,13 +1,12 @@
 import { type ReactNode, useState } from 'react'
 import { type ConnectionView, type Grant, PERMISSIONS, type Permission } from '../../../shared/model/connection.ts'
 import { useTask } from '../../lib/task.ts'
-import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { Checkbox, Select } from '../../ui/fields.tsx'
 import { ListEditor } from '../../ui/ListEditor.tsx'
 import { showToast } from '../../ui/Toasts.tsx'
 import { reloadConnections } from '../connections/store.ts'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { ClientSetup } from './ClientSetup.tsx'
 
 const LABELS: Record<Permission, string> = {
@@ -32,16 +31,12 @@ export default function AgentsDialog({ connection }: { readonly connection: Conn
   }
 
   return (
-    <Dialog
+    <TaskDialog
       title={`Agent access to ${connection.name}`}
       subtitle="An agent never sees a secret or a handle, and each of its calls is in the audit list."
       onSubmit={save}
-      status={<TaskStatus task={task} />}
-      buttons={
-        <Button tone="primary" type="submit">
-          Save
-        </Button>
-      }
+      task={task}
+      submit="Save"
     >
       <Checkbox
         label="Offer this connection over MCP"
@@ -77,6 +72,6 @@ export default function AgentsDialog({ connection }: { readonly connection: Conn
         </ListEditor>
       </fieldset>
       <ClientSetup />
-    </Dialog>
+    </TaskDialog>
   )
 }

@@ -2,9 +2,9 @@ import { Copy } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { bridge } from '../../lib/bridge.ts'
 import { Button } from '../../ui/Button.tsx'
+import { copyText } from '../../ui/clipboard.ts'
 import { Select } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/Notice.tsx'
-import { copyText } from '../../ui/Toasts.tsx'
 
 const json = (value: object) => JSON.stringify(value, null, 2).replace(/\[\s+"mcp"\s+\]/, '["mcp"]')
 const mcpServers = (command: string) => json({ mcpServers: { queuelens: { command, args: ['mcp'] } } })

@@ -5,9 +5,10 @@ import { useRunning, useTask } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { Checkbox, SelectField, TextField } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/Notice.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { TaskStatus } from '../tasks/TaskStatus.tsx'
 import { closeSessionsOf } from '../workspace/store.ts'
 import { type FormField, formFields } from './form-fields.ts'
@@ -58,29 +59,25 @@ export default function ConnectionDialog({ existing }: { readonly existing?: Con
   )
 
   return (
-    <Dialog
+    <TaskDialog
       title={existing ? 'Edit connection' : 'New connection'}
       subtitle={status?.keychain && 'Secrets go to the system keychain and are never shown again.'}
       onSubmit={save}
+      task={saving}
+      submit="Save"
       status={
         <>
           <Steps steps={test.steps} />
           <TaskStatus task={test.task} doing="Testing" />
-          <TaskStatus task={saving} />
         </>
       }
       buttons={
-        <>
-          <Button
-            disabled={testing}
-            onClick={() => test.run('connections.test', { draft: { ...draft, name: draft.name || 'Untitled' } })}
-          >
-            Test
-          </Button>
-          <Button tone="primary" type="submit">
-            Save
-          </Button>
-        </>
+        <Button
+          disabled={testing}
+          onClick={() => test.run('connections.test', { draft: { ...draft, name: draft.name || 'Untitled' } })}
+        >
+          Test
+        </Button>
       }
     >
       {status?.keychain === false && (
@@ -125,6 +122,6 @@ export default function ConnectionDialog({ existing }: { readonly existing?: Con
           <div className="fields">{advanced.map(setting)}</div>
         </details>
       )}
-    </Dialog>
+    </TaskDialog>
   )
 }

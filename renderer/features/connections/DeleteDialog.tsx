@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react'
 import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { useTask } from '../../lib/task.ts'
-import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { closeSessionsOf } from '../workspace/store.ts'
 import { reloadConnections } from './store.ts'
 
@@ -18,16 +17,8 @@ export default function DeleteDialog({ connection }: { readonly connection: Conn
   }
 
   return (
-    <Dialog
-      title={`Delete ${connection.name}?`}
-      status={<TaskStatus task={task} />}
-      buttons={
-        <Button tone="danger" onClick={remove}>
-          Delete connection
-        </Button>
-      }
-    >
+    <TaskDialog title={`Delete ${connection.name}?`} onSubmit={remove} task={task} submit="Delete connection" danger>
       <p>Its settings and secrets are removed from this computer, and messages held through it are released.</p>
-    </Dialog>
+    </TaskDialog>
   )
 }

@@ -3,10 +3,9 @@ import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { useRunning } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Dialog } from '../../ui/Dialog.tsx'
-import { Field, NumberField, TextField } from '../../ui/fields.tsx'
+import { Field, NumberField, OptionalTextField } from '../../ui/fields.tsx'
 import { DestinationInput } from '../destinations/DestinationInput.tsx'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { currentSession } from '../workspace/store.ts'
 import { Steps, useSteps } from './Steps.tsx'
 
@@ -19,23 +18,20 @@ export default function TestDialog({ connection }: { readonly connection: Connec
   const running = useRunning(task)
 
   return (
-    <Dialog
+    <TaskDialog
       title={`Test ${connection.name}`}
       subtitle="A test changes nothing. A round trip sends one marked message, fails it once on purpose, and acknowledges it."
       onSubmit={() => run('connections.test', { connection: connection.id, destination: destination || undefined })}
-      status={<TaskStatus task={task} doing="Testing" />}
+      task={task}
+      doing="Testing"
+      submit="Test"
       buttons={
-        <>
-          <Button
-            disabled={running || !destination}
-            onClick={() => run('connections.roundTrip', { connection: connection.id, destination, ...webhook })}
-          >
-            Round trip
-          </Button>
-          <Button tone="primary" type="submit" disabled={running}>
-            Test
-          </Button>
-        </>
+        <Button
+          disabled={running || !destination}
+          onClick={() => run('connections.roundTrip', { connection: connection.id, destination, ...webhook })}
+        >
+          Round trip
+        </Button>
       }
     >
       <Field label="Destination" help="Optional for a test; a round trip needs one, outside production.">
@@ -46,16 +42,16 @@ export default function TestDialog({ connection }: { readonly connection: Connec
       <details>
         <summary>Webhook, for a topic's round trip</summary>
         <div className="fields">
-          <TextField
+          <OptionalTextField
             label="Public base URL"
             type="url"
-            value={webhook.publicBaseUrl ?? ''}
-            onChange={(url) => changeWebhook({ publicBaseUrl: url || undefined })}
+            value={webhook.publicBaseUrl}
+            onChange={(publicBaseUrl) => changeWebhook({ publicBaseUrl })}
           />
           <NumberField label="Local port" value={webhook.port} onChange={(port) => changeWebhook({ port })} />
         </div>
       </details>
       <Steps steps={steps} />
-    </Dialog>
+    </TaskDialog>
   )
 }

@@ -7,7 +7,8 @@ import { noteActivity } from '../../lib/activity.ts'
 import { run } from '../../lib/bridge.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
-import { Loading } from '../../ui/Empty.tsx'
+import { Form } from '../../ui/Form.tsx'
+import { Loading } from '../../ui/Loading.tsx'
 import { ProblemNotice } from '../../ui/Notice.tsx'
 import { orToast } from '../../ui/Toasts.tsx'
 import { manifestOf } from '../connections/manifests.ts'
@@ -63,12 +64,9 @@ export default function DestinationList({ connection }: { readonly connection: C
           }}
         />
       </div>
-      <form
+      <Form
         className="destination-search"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (search) open(shown.length === 1 && shown[0] ? shown[0].name : search)
-        }}
+        onSubmit={() => search && open(shown.length === 1 && shown[0] ? shown[0].name : search)}
       >
         <input
           ref={searchBox}
@@ -85,7 +83,7 @@ export default function DestinationList({ connection }: { readonly connection: C
         )}
         {list?.unlisted && <small>{list.unlisted}</small>}
         {list && shown.length === 0 && <small>{manifest?.destinationHelp}</small>}
-      </form>
+      </Form>
       <ProblemNotice problem={problem} onRetry={reload} />
       {problem && (
         <div className="destination-search">

@@ -1,10 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useId } from 'react'
 import type { DestinationList } from '../../../shared/commands/destinations.ts'
 import { useCountsVersion } from '../../lib/activity.ts'
+import { useNow } from '../../lib/clock.ts'
 import { formatDuration, plural } from '../../lib/format.ts'
-import { useNow } from '../../lib/use-now.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { indexAfterKey, useVirtualRows } from '../../ui/use-virtual-rows.ts'
+import { indexAfterKey } from '../../ui/list-keys.ts'
+import { useVirtualRows } from '../../ui/use-virtual-rows.ts'
 import { findSession, openPlace, useCurrentSession, useSessions } from '../workspace/store.ts'
 import { DestinationRow } from './DestinationRow.tsx'
 

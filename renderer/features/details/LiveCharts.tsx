@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import type { StatsReading } from '../../../shared/commands/destinations.ts'
+import { useTicks } from '../../lib/clock.ts'
 import { formatCount, formatDuration } from '../../lib/format.ts'
-import { useTicks } from '../../lib/use-now.ts'
 import { useQuery } from '../../lib/use-query.ts'
 
 interface LiveChartsProps {

@@ -2,17 +2,17 @@ import { type ReactNode, useState } from 'react'
 import type { Place } from '../../../shared/commands/define.ts'
 import type { Sighting } from '../../../shared/commands/diagnosis.ts'
 import { formatLongTime, plural } from '../../lib/format.ts'
-import { useRunning, useTask } from '../../lib/task.ts'
+import { useTask } from '../../lib/task.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { ListEditor } from '../../ui/ListEditor.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { PlaceLabel } from '../connections/PlaceLabel.tsx'
 import { useConnections } from '../connections/store.ts'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
-import { PlacePicker } from '../transfer/PlacePicker.tsx'
+import { PlacePicker } from '../destinations/PlacePicker.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { openCapture } from '../workspace/store.ts'
 import './diagnosis.css'
 
@@ -22,20 +22,16 @@ export default function FollowDialog(): ReactNode {
   const [found, setFound] = useState<{ sightings: Sighting[]; notes: string[] }>()
   const connection = useConnections((state) => state.selectedId ?? state.connections[0]?.id ?? '')
   const task = useTask()
-  const running = useRunning(task)
 
   return (
-    <Dialog
+    <TaskDialog
       wide
       title="Follow an id"
       subtitle="Looks through every message read so far, on any broker, and peeks at the places that you add."
       onSubmit={async () => setFound(await task.run('diagnose.follow', { id, places }))}
-      status={<TaskStatus task={task} doing="Looking" />}
-      buttons={
-        <Button tone="primary" type="submit" disabled={running}>
-          Follow
-        </Button>
-      }
+      task={task}
+      doing="Looking"
+      submit="Follow"
     >
       <TextField label="Business, correlation or message id" className="mono" required value={id} onChange={setId} />
       <ListEditor
@@ -58,7 +54,7 @@ export default function FollowDialog(): ReactNode {
           ))}
         </ol>
       )}
-    </Dialog>
+    </TaskDialog>
   )
 }
 

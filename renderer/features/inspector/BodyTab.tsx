@@ -1,25 +1,21 @@
 import { Copy, Download } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
-import type { BodyView } from '../../../shared/model/capture.ts'
 import { bridge, run } from '../../lib/bridge.ts'
 import { formatSize } from '../../lib/format.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { IconButton } from '../../ui/Button.tsx'
-import { Editor } from '../../ui/editor/Editor.tsx'
+import { copyText } from '../../ui/clipboard.ts'
+import { Editor, languageOf } from '../../ui/editor/Editor.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Tabs } from '../../ui/Tabs.tsx'
-import { copyText, orToast, showToast } from '../../ui/Toasts.tsx'
+import { orToast, showToast } from '../../ui/Toasts.tsx'
 import { HexView } from './HexView.tsx'
-import type { MessageProps } from './InputTab.tsx'
+import type { MessageProps } from './message-props.ts'
 import { ViolationsNotice } from './ViolationsNotice.tsx'
 
 type BodyForm = 'formatted' | 'raw' | 'hex'
 const useForm = create<BodyForm>(() => 'formatted')
-
-export function languageOf({ kind }: BodyView): 'json' | 'xml' | 'plaintext' {
-  return kind === 'json' || kind === 'xml' ? kind : 'plaintext'
-}
 
 export function BodyTab({ capture, message }: Omit<MessageProps, 'session'>): ReactNode {
   const { body, row, violations } = message
@@ -95,7 +91,7 @@ export function BodyTab({ capture, message }: Omit<MessageProps, 'session'>): Re
           markers={form === 'formatted' ? violations : []}
         />
       )}
-      <div className="path-bar">
+      <div className="foot-bar path-bar">
         <small className="numeric grow">{formatSize(body.size)}</small>
         <Badge title="What was unwrapped, outermost first">{[...body.layers, body.kind].join(' → ')}</Badge>
       </div>

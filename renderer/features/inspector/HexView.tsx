@@ -17,7 +17,7 @@ export function HexView({ capture, row, size }: { capture: string; row: number; 
     <>
       <Editor label="Body" language="plaintext" text={hexDump(Uint8Array.fromBase64(base64), offset)} />
       {lastPage > 0 && (
-        <div className="path-bar">
+        <div className="foot-bar path-bar">
           <small className="numeric grow clip">
             Bytes {formatCount(offset)} to {formatCount(Math.min(size, offset + PAGE_BYTES) - 1)}
           </small>

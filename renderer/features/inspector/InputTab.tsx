@@ -1,32 +1,24 @@
 import { Columns3, Copy, Settings2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useStore } from 'zustand'
-import type { MessageView } from '../../../shared/model/capture.ts'
 import { run } from '../../lib/bridge.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
+import { copyText } from '../../ui/clipboard.ts'
 import { Editor } from '../../ui/editor/Editor.tsx'
-import { Checkbox, Select, TextField } from '../../ui/fields.tsx'
+import { Checkbox, OptionalTextField, Select } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Popover } from '../../ui/Popover.tsx'
-import { copyText, orToast } from '../../ui/Toasts.tsx'
-import { pinColumn } from '../messages/ColumnPicker.tsx'
-import type { CaptureProps } from '../messages/MessagesTab.tsx'
-import { pathAt } from './path-at.ts'
+import { orToast } from '../../ui/Toasts.tsx'
+import type { MessageProps } from './message-props.ts'
+import { fromInput, pathAt } from './path-at.ts'
+import { shapeChoices } from './shape-choices.ts'
 import { TemplatePane } from './TemplatePane.tsx'
 import { ViolationsNotice } from './ViolationsNotice.tsx'
 
-export interface MessageProps extends CaptureProps {
-  readonly message: MessageView
-}
-
 export function InputTab({ session, capture, message }: MessageProps): ReactNode {
-  const { view, shape, partName = '', includeHandles = false } = useStore(session.store)
+  const { view, shape, partName, includeHandles = false } = useStore(session.store)
   const [path, setPath] = useState('')
-  const shapes = [
-    { value: '', label: '{{input}}' },
-    ...(view?.shapes ?? []).map(({ id, label }) => ({ value: id, label })),
-  ]
-  const expression = `{{input${path === '' || path.startsWith('[') ? '' : '.'}${path}}}`
+  const expression = `{{${fromInput(path)}}}`
 
   async function copy(): Promise<void> {
     const selection = { capture: capture.id, rows: [message.row] }
@@ -39,7 +31,7 @@ export function InputTab({ session, capture, message }: MessageProps): ReactNode
       <div className="toolbar inspector-tools">
         <Select
           aria-label="Shape"
-          choices={shapes}
+          choices={shapeChoices(view)}
           value={shape ?? ''}
           onChange={(id) => {
             session.store.setState({ shape: id || undefined })
@@ -56,11 +48,11 @@ export function InputTab({ session, capture, message }: MessageProps): ReactNode
                 value={includeHandles}
                 onChange={(included) => session.store.setState({ includeHandles: included })}
               />
-              <TextField
+              <OptionalTextField
                 label="Part name, for a listener message"
                 placeholder="msgprt0"
                 value={partName}
-                onChange={(name) => session.store.setState({ partName: name || undefined })}
+                onChange={(partName) => session.store.setState({ partName })}
               />
             </div>
           )}
@@ -77,7 +69,7 @@ export function InputTab({ session, capture, message }: MessageProps): ReactNode
         text={message.input}
         onCursor={(offset) => setPath(pathAt(message.input, offset))}
       />
-      <div className="path-bar">
+      <div className="foot-bar path-bar">
         <code className="clip grow" title={expression}>
           {expression}
         </code>
@@ -89,7 +81,7 @@ export function InputTab({ session, capture, message }: MessageProps): ReactNode
             label="Pin as a column"
             icon={Columns3}
             disabled={!path}
-            onClick={() => pinColumn(session, path)}
+            onClick={() => session.pinColumn(path)}
           />
         )}
       </div>

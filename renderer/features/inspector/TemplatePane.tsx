@@ -5,7 +5,8 @@ import { Autocomplete } from '../../ui/Autocomplete.tsx'
 import { Explanation } from '../../ui/Explanation.tsx'
 import { Notice, ProblemNotice } from '../../ui/Notice.tsx'
 import { Private } from '../../ui/Private.tsx'
-import type { MessageProps } from './InputTab.tsx'
+import type { MessageProps } from './message-props.ts'
+import { fromInput } from './path-at.ts'
 
 const useTemplate = create(() => '')
 const SHOWN_CHARACTERS = 5_000
@@ -20,13 +21,10 @@ export function TemplatePane({ session, capture, message }: MessageProps): React
     template ? { ...subject, template } : undefined,
     message,
   )
-  const suggestions = paths.map(({ path, sample }) => ({
-    text: `input${path.startsWith('[') ? '' : '.'}${path}`,
-    detail: sample,
-  }))
+  const suggestions = paths.map(({ path, sample }) => ({ text: fromInput(path), detail: sample }))
 
   return (
-    <section className="template-pane" aria-label="Template pane">
+    <section className="notices template-pane" aria-label="Template pane">
       <div className="row">
         <label htmlFor={id}>Template</label>
         <Autocomplete

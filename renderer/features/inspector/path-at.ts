@@ -7,3 +7,8 @@ export function pathAt(json: string, offset: number): string {
   // Between two members the parser reports an empty key.
   return formatPath(isAtPropertyKey && path.at(-1) === '' ? path.slice(0, -1) : path)
 }
+
+/** A path as a template spells it. */
+export function fromInput(path: string): string {
+  return path === '' || path.startsWith('[') ? `input${path}` : `input.${path}`
+}

@@ -4,13 +4,9 @@ import { useStore } from 'zustand'
 import { Autocomplete } from '../../ui/Autocomplete.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import type { Suggestion } from '../../ui/completion.ts'
+import { Form } from '../../ui/Form.tsx'
 import { Popover } from '../../ui/Popover.tsx'
 import type { Session } from '../workspace/session.ts'
-
-export function pinColumn(session: Session, path: string): Promise<void> {
-  const pinned = session.store.getState().view?.preferences.columns ?? []
-  return session.configure({ columns: [...new Set([...pinned, path])] })
-}
 
 export function ColumnPicker({
   session,
@@ -25,11 +21,10 @@ export function ColumnPicker({
   return (
     <Popover label="Pinned columns" button={{ icon: Columns3, tone: 'quiet' }}>
       {() => (
-        <form
+        <Form
           className="stack tight"
-          onSubmit={(event) => {
-            event.preventDefault()
-            void pinColumn(session, path)
+          onSubmit={() => {
+            void session.pinColumn(path)
             setPath('')
           }}
         >
@@ -56,7 +51,7 @@ export function ColumnPicker({
             </div>
           ))}
           {pinned.length === 0 && <small>Any path of the trigger input can be a sortable column.</small>}
-        </form>
+        </Form>
       )}
     </Popover>
   )

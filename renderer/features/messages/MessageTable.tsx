@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: a virtual grid is made of positioned divs, and the grid itself has the focus and the keys
-import { ArrowDown, ArrowUp } from 'lucide-react'
+
 import {
   type KeyboardEvent,
   type MouseEvent,
@@ -11,13 +11,13 @@ import {
   useMemo,
 } from 'react'
 import { useStore } from 'zustand'
-import type { View } from '../../../shared/commands/captures.ts'
 import type { Row } from '../../../shared/model/capture.ts'
-import { indexAfterKey, useVirtualRows } from '../../ui/use-virtual-rows.ts'
-import type { Capture } from './capture.ts'
+import { indexAfterKey } from '../../ui/list-keys.ts'
+import { useVirtualRows } from '../../ui/use-virtual-rows.ts'
+import { isSelected } from '../selection/row-selection.ts'
+import type { CaptureProps } from '../workspace/session.ts'
 import { type Column, columnsFor, factsIn } from './columns.tsx'
-import type { CaptureProps } from './MessagesTab.tsx'
-import { isSelected } from './selection.ts'
+import { TableHeading } from './TableHeading.tsx'
 import { usePage } from './use-page.ts'
 
 interface MessageTableProps extends CaptureProps {
@@ -114,7 +114,7 @@ export function MessageTable({ session, capture, following, onFollow }: MessageT
       onScroll={rows.onScroll}
       onKeyDown={onKeyDown}
     >
-      <Heading capture={capture} columns={columns} sort={view.sort} />
+      <TableHeading capture={capture} columns={columns} sort={view.sort} />
       <div className="message-rows" role="rowgroup" style={{ height: rows.contentHeight }}>
         {rows.indexes.map((index) => {
           const row = page.rows[index - page.offset]
@@ -145,40 +145,4 @@ const Cells = memo(function Cells({ columns, row }: { columns: readonly Column[]
       {row && cell(row)}
     </div>
   ))
-})
-
-const Heading = memo(function Heading(props: {
-  capture: Capture
-  columns: readonly Column[]
-  sort: View['sort']
-}): ReactNode {
-  const { capture, columns, sort } = props
-  // Ascending, then descending, then the order of arrival again.
-  const nextSort = (path: string) =>
-    sort?.path !== path ? { path, descending: false } : sort.descending ? undefined : { path, descending: true }
-
-  return (
-    <div className="message-heading" role="row" aria-rowindex={1}>
-      {columns.map(({ label, path, className }) => {
-        const sorted = sort && path === sort.path
-        return (
-          <div
-            key={path ?? label}
-            role="columnheader"
-            className={className}
-            aria-sort={sorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
-          >
-            {path ? (
-              <button type="button" title={`Sort by ${path}`} onClick={() => capture.setView({ sort: nextSort(path) })}>
-                <span className="clip">{label}</span>
-                {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
-              </button>
-            ) : (
-              label
-            )}
-          </div>
-        )
-      })}
-    </div>
-  )
 })

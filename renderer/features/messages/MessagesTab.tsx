@@ -4,22 +4,18 @@ import { useStore } from 'zustand'
 import { plural } from '../../lib/format.ts'
 import { useRunning } from '../../lib/task.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Empty, Loading } from '../../ui/Empty.tsx'
+import { Empty } from '../../ui/Empty.tsx'
+import { Loading } from '../../ui/Loading.tsx'
 import { Split } from '../../ui/Split.tsx'
+import { FilterBar } from '../filter/FilterBar.tsx'
 import { Inspector } from '../inspector/Inspector.tsx'
-import type { Session } from '../workspace/session.ts'
+import { ReadNotices } from '../reading/ReadNotices.tsx'
+import { SelectionBar } from '../selection/SelectionBar.tsx'
+import type { CaptureProps, Session } from '../workspace/session.ts'
 import type { Capture } from './capture.ts'
-import { FilterBar } from './FilterBar.tsx'
 import { MessageTable } from './MessageTable.tsx'
-import { ReadNotices } from './ReadNotices.tsx'
-import { SelectionBar } from './SelectionBar.tsx'
 import { StatusBar } from './StatusBar.tsx'
 import './messages.css'
-
-export interface CaptureProps {
-  readonly session: Session
-  readonly capture: Capture
-}
 
 export function MessagesTab({ session }: { readonly session: Session }): ReactNode {
   const capture = useStore(session.store, (state) => state.capture)

@@ -3,9 +3,9 @@ import { useStore } from 'zustand'
 import { formatCount, plural } from '../../lib/format.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Checkbox } from '../../ui/fields.tsx'
+import { settle } from '../leases/lease-actions.ts'
+import type { CaptureProps } from '../workspace/session.ts'
 import { isHeld } from './capture.ts'
-import { settle } from './lease-actions.ts'
-import type { CaptureProps } from './MessagesTab.tsx'
 
 interface StatusBarProps extends CaptureProps {
   readonly live: boolean
@@ -26,7 +26,7 @@ export function StatusBar({ session, capture, live, following, onFollow }: Statu
     : [summary, peeked && cost].filter(Boolean).join(' ')
 
   return (
-    <div className="status-bar">
+    <div className="foot-bar status-bar">
       <strong className="numeric" data-testid="message-count">
         {matched === total ? '' : `${formatCount(matched)} of `}
         {plural(total, 'message')}

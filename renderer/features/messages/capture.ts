@@ -5,9 +5,9 @@ import type { LeaseView } from '../../../shared/model/lease.ts'
 import { noteActivity } from '../../lib/activity.ts'
 import { onCoreEvent, run } from '../../lib/bridge.ts'
 import { latestOnly } from '../../lib/latest-only.ts'
-import { RowSelection } from './selection.ts'
+import { RowSelection } from '../selection/row-selection.ts'
 
-export const UNFILTERED: View = { where: '', onlyInvalid: false }
+const UNFILTERED: View = { where: '', onlyInvalid: false }
 
 export interface CaptureState {
   readonly total: number

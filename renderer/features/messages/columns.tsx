@@ -3,7 +3,7 @@ import type { Row, RowFlag } from '../../../shared/model/capture.ts'
 import { formatClock, formatCount, formatSize, formatTime, localZone } from '../../lib/format.ts'
 import { Badge, type Tone } from '../../ui/Badge.tsx'
 import { Private } from '../../ui/Private.tsx'
-import { LeaseBadge } from './LeaseBadge.tsx'
+import { LeaseBadge } from '../leases/LeaseBadge.tsx'
 
 export interface Column {
   readonly label: string

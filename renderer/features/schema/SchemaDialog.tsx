@@ -6,12 +6,12 @@ import { bridge } from '../../lib/bridge.ts'
 import { useTask } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { Editor } from '../../ui/editor/Editor.tsx'
-import { SelectField, TextField } from '../../ui/fields.tsx'
+import { OptionalTextField, SelectField } from '../../ui/fields.tsx'
 import { Tabs } from '../../ui/Tabs.tsx'
 import { orToast } from '../../ui/Toasts.tsx'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import type { Session } from '../workspace/session.ts'
 
 export function SchemaDialog({
@@ -48,17 +48,13 @@ export function SchemaDialog({
   }
 
   return (
-    <Dialog
+    <TaskDialog
       wide
       title={`Schema and decoder for ${session.place.destination}`}
       subtitle="They change how messages are shown here, and nothing on the broker. Empty the text to remove one."
       onSubmit={save}
-      status={<TaskStatus task={task} />}
-      buttons={
-        <Button tone="primary" type="submit">
-          Save
-        </Button>
-      }
+      task={task}
+      submit="Save"
     >
       <div className="row">
         <Tabs
@@ -89,11 +85,11 @@ export function SchemaDialog({
             value={decoder.format}
             onChange={(format) => changeDecoder({ format })}
           />
-          <TextField
+          <OptionalTextField
             label="Message type"
             placeholder="Needed where there are several"
-            value={decoder.messageType ?? ''}
-            onChange={(type) => changeDecoder({ messageType: type || undefined })}
+            value={decoder.messageType}
+            onChange={(messageType) => changeDecoder({ messageType })}
           />
         </div>
       )}
@@ -109,6 +105,6 @@ export function SchemaDialog({
           />
         )}
       </div>
-    </Dialog>
+    </TaskDialog>
   )
 }

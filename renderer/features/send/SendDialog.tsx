@@ -3,19 +3,18 @@ import { type ReactNode, useState } from 'react'
 import type { Place } from '../../../shared/commands/define.ts'
 import { bridge } from '../../lib/bridge.ts'
 import { formatClock } from '../../lib/format.ts'
-import { useRunning, useTask } from '../../lib/task.ts'
+import { useTask } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Dialog } from '../../ui/Dialog.tsx'
 import { Editor } from '../../ui/editor/Editor.tsx'
-import { TextField } from '../../ui/fields.tsx'
+import { OptionalTextField } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Tabs } from '../../ui/Tabs.tsx'
 import { orToast } from '../../ui/Toasts.tsx'
 import { manifestOf } from '../connections/manifests.ts'
 import { PlaceLabel } from '../connections/PlaceLabel.tsx'
 import { useConnection } from '../connections/store.ts'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import { type HeaderDraft, HeaderFields, toHeader } from './HeaderFields.tsx'
 import { type FieldValues, ProtocolFields } from './ProtocolFields.tsx'
 
@@ -35,7 +34,6 @@ export function SendDialog({ place }: { readonly place: Place }): ReactNode {
   const [draft, change] = useDraft<Draft>({ form: 'utf8', body: '', headers: [], fields: {} })
   const [sent, setSent] = useState<{ at: number; id?: string; note?: string }>()
   const task = useTask()
-  const running = useRunning(task)
   const { sendFields = [], sendParts = [] } = manifestOf(useConnection(place.connection)?.provider) ?? {}
 
   async function send(): Promise<void> {
@@ -57,26 +55,20 @@ export function SendDialog({ place }: { readonly place: Place }): ReactNode {
   }
 
   return (
-    <Dialog
+    <TaskDialog
       title="Send a message"
       subtitle={<PlaceLabel place={place} />}
-      busy={running}
       onSubmit={send}
+      task={task}
+      doing="Sending"
+      submit="Send"
       status={
-        <>
-          <TaskStatus task={task} doing="Sending" />
-          {sent && (
-            <Notice tone="good" title={`Sent at ${formatClock(sent.at)}`}>
-              {sent.id && <code>{sent.id}</code>}
-              {sent.note}
-            </Notice>
-          )}
-        </>
-      }
-      buttons={
-        <Button tone="primary" type="submit" disabled={running}>
-          Send
-        </Button>
+        sent && (
+          <Notice tone="good" title={`Sent at ${formatClock(sent.at)}`}>
+            {sent.id && <code>{sent.id}</code>}
+            {sent.note}
+          </Notice>
+        )
       }
     >
       <div className="stack tight">
@@ -114,15 +106,15 @@ export function SendDialog({ place }: { readonly place: Place }): ReactNode {
         {sendParts
           .filter((part) => part !== 'headers')
           .map((part) => (
-            <TextField
+            <OptionalTextField
               key={part}
               label={PARTS[part]}
-              value={draft[part] ?? ''}
-              onChange={(text) => change({ [part]: text || undefined })}
+              value={draft[part]}
+              onChange={(text) => change({ [part]: text })}
             />
           ))}
         <ProtocolFields fields={sendFields} values={draft.fields} onChange={(fields) => change({ fields })} />
       </div>
-    </Dialog>
+    </TaskDialog>
   )
 }

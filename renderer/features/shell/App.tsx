@@ -18,7 +18,7 @@ const Workspace = lazy(() => import('../workspace/Workspace.tsx'))
 const Palette = lazy(() => import('./Palette.tsx'))
 const FollowDialog = lazy(() => import('../diagnosis/FollowDialog.tsx'))
 const HistoryDialog = lazy(() => import('../history/HistoryDialog.tsx'))
-const CollectionsDialog = lazy(() => import('../transfer/CollectionsDialog.tsx'))
+const CollectionsDialog = lazy(() => import('../collections/CollectionsDialog.tsx'))
 const WatchesDialog = lazy(() => import('../watch/WatchesDialog.tsx'))
 
 export function App(): ReactNode {

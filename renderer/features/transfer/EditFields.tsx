@@ -4,9 +4,9 @@ import type { Edit } from '../../../shared/commands/transfers.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Autocomplete } from '../../ui/Autocomplete.tsx'
 import { Button } from '../../ui/Button.tsx'
-import { Editor } from '../../ui/editor/Editor.tsx'
+import { Editor, languageOf } from '../../ui/editor/Editor.tsx'
 import { ListEditor } from '../../ui/ListEditor.tsx'
-import { languageOf } from '../inspector/BodyTab.tsx'
+import { pathSuggestions } from '../messages/path-suggestions.ts'
 import type { Source } from './plan.ts'
 
 interface EditFieldsProps {
@@ -21,9 +21,8 @@ export function EditFields({ source, edit, onChange }: EditFieldsProps): ReactNo
   const { capture, rows } = source.kind === 'selection' ? source.selection : { capture: undefined, rows: undefined }
   const row = rows?.length === 1 ? rows[0] : undefined
   const body = useQuery('captures.message', capture && row !== undefined ? { capture, row } : undefined).value?.body
-  const paths = (useQuery('captures.paths', capture ? { capture } : undefined).value ?? [])
-    .filter(({ path }) => /^(json|headers)[.[]/.test(path))
-    .map(({ path, sample }) => ({ text: path, detail: sample }))
+  const found = useQuery('captures.paths', capture ? { capture } : undefined).value
+  const paths = pathSuggestions(found).filter(({ text }) => /^(json|headers)[.[]/.test(text))
 
   return (
     <div className="stack tight">

@@ -2,14 +2,13 @@ import type { ReactNode } from 'react'
 import type { Selection } from '../../../shared/commands/define.ts'
 import { bridge } from '../../lib/bridge.ts'
 import { plural } from '../../lib/format.ts'
-import { useRunning, useTask } from '../../lib/task.ts'
+import { useTask } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
-import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { SelectField } from '../../ui/fields.tsx'
 import { showToast } from '../../ui/Toasts.tsx'
 import { PlaceLabel } from '../connections/PlaceLabel.tsx'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 import type { Session } from '../workspace/session.ts'
 import { ChoiceFields } from './OptionFields.tsx'
 
@@ -24,7 +23,6 @@ export function ExportDialog({ session, selected }: ExportDialogProps): ReactNod
   const { view } = session.store.getState()
   const [options, change] = useDraft<{ format: 'ndjson' | 'csv'; where?: string; max?: number }>({ format: 'ndjson' })
   const task = useTask()
-  const running = useRunning(task)
 
   async function exportTo(file: string): Promise<{ count: number; caveats: readonly string[] } | undefined> {
     if (selected) {
@@ -52,17 +50,13 @@ export function ExportDialog({ session, selected }: ExportDialogProps): ReactNod
   }
 
   return (
-    <Dialog
+    <TaskDialog
       title={`Export ${selected ? plural(selected.count, 'message') : 'messages'}`}
       subtitle={<PlaceLabel place={place} />}
-      busy={running}
       onSubmit={start}
-      status={<TaskStatus task={task} doing="Exporting" />}
-      buttons={
-        <Button tone="primary" type="submit" disabled={running}>
-          Export…
-        </Button>
-      }
+      task={task}
+      doing="Exporting"
+      submit="Export…"
     >
       <SelectField
         label="Format"
@@ -75,6 +69,6 @@ export function ExportDialog({ session, selected }: ExportDialogProps): ReactNod
         ]}
       />
       {!selected && <ChoiceFields options={options} onChange={change} />}
-    </Dialog>
+    </TaskDialog>
   )
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { Checkbox, NumberField, TextField } from '../../ui/fields.tsx'
+import { Checkbox, NumberField } from '../../ui/fields.tsx'
+import { WhereField } from '../filter/WhereField.tsx'
 import type { Transfer, TransferOptions } from './plan.ts'
 
 interface OptionFieldsProps {
@@ -19,13 +20,7 @@ export function ChoiceFields({
 }): ReactNode {
   return (
     <div className="fields two">
-      <TextField
-        label="Only those that match"
-        className="mono"
-        placeholder="Any message"
-        value={options.where ?? ''}
-        onChange={(where) => onChange({ where: where || undefined })}
-      />
+      <WhereField value={options.where} onChange={(where) => onChange({ where })} />
       <NumberField label="Most messages" placeholder="All" value={options.max} onChange={(max) => onChange({ max })} />
     </div>
   )

@@ -1,18 +1,19 @@
 import { type ReactNode, useState } from 'react'
 import type { TransferReport } from '../../../shared/commands/transfers.ts'
-import { plural } from '../../lib/format.ts'
+import { fileName, plural } from '../../lib/format.ts'
 import { useRunning, useTask } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { Button } from '../../ui/Button.tsx'
 import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
 import { PlaceLabel } from '../connections/PlaceLabel.tsx'
+import { PlacePicker } from '../destinations/PlacePicker.tsx'
 import { TaskStatus } from '../tasks/TaskStatus.tsx'
 import { openPlace } from '../workspace/store.ts'
 import { EditFields } from './EditFields.tsx'
 import { ChoiceFields, PaceFields } from './OptionFields.tsx'
-import { PlacePicker } from './PlacePicker.tsx'
+import { Previews } from './Previews.tsx'
 import { hasEdit, planTransfer, type Transfer, type TransferOptions } from './plan.ts'
-import { Previews, Report } from './Report.tsx'
+import { Report } from './Report.tsx'
 
 const WORDS = {
   move: { label: 'Move', doing: 'Moving' },
@@ -116,7 +117,7 @@ function describe({ source }: Transfer): string {
     case 'selection':
       return plural(source.count, 'message')
     case 'file':
-      return source.file.split(/[\\/]/).at(-1) ?? ''
+      return fileName(source.file)
     case 'collection':
       return source.collection
     case 'destination':

@@ -8,7 +8,8 @@ import { Notice } from '../../ui/Notice.tsx'
 import { Private } from '../../ui/Private.tsx'
 import { Scrolling } from '../../ui/Scrolling.tsx'
 import { DataTable } from '../../ui/tables.tsx'
-import type { Reader } from '../messages/reader.ts'
+import type { Reader } from '../reading/reader.ts'
+import './watch.css'
 
 const TICKS_SHOWN = 100
 

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react'
 import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { DEFAULT_CRON, type WatchSettings } from '../../../shared/commands/watches.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
+import { useTicks } from '../../lib/clock.ts'
 import { formatTime, localZone } from '../../lib/format.ts'
-import { useTicks } from '../../lib/use-now.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import { Checkbox, NumberField, SelectField, TextField } from '../../ui/fields.tsx'
+import { Checkbox, NumberField, OptionalTextField, SelectField, TextField } from '../../ui/fields.tsx'
 import { ProblemNotice } from '../../ui/Notice.tsx'
+import { shapeChoices } from '../inspector/shape-choices.ts'
 
 interface WatchFieldsProps {
   readonly view: DestinationView
@@ -70,18 +71,18 @@ export function WatchFields({ view, watch, onChange }: WatchFieldsProps): ReactN
         <SelectField
           label="Shape to POST"
           disabled={!watch.postTo}
-          choices={[{ value: '', label: '{{input}}' }, ...view.shapes.map(({ id, label }) => ({ value: id, label }))]}
+          choices={shapeChoices(view)}
           value={watch.shape ?? ''}
           onChange={(shape) => onChange({ shape: shape || undefined })}
         />
       </div>
-      <TextField
+      <OptionalTextField
         label="POST to a local handler"
         type="url"
         placeholder="http://localhost:3000/handle"
         help="A 2xx answer acknowledges the message."
-        value={watch.postTo ?? ''}
-        onChange={(postTo) => onChange({ postTo: postTo || undefined })}
+        value={watch.postTo}
+        onChange={(postTo) => onChange({ postTo })}
       />
       {watch.postTo && (
         <Checkbox

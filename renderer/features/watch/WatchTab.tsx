@@ -1,23 +1,23 @@
 import { Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { type SavedWatch, watchSettings } from '../../../shared/commands/watches.ts'
 import { run } from '../../lib/bridge.ts'
 import { useRunning } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/Button.tsx'
+import { Form } from '../../ui/Form.tsx'
 import { Checkbox, TextField } from '../../ui/fields.tsx'
 import { Popover } from '../../ui/Popover.tsx'
 import { orToast, showToast } from '../../ui/Toasts.tsx'
 import { useConnection } from '../connections/store.ts'
-import type { Session } from '../workspace/session.ts'
+import type { DestinationProps } from '../workspace/session.ts'
 import { settingsOf, startWatch } from './start-watch.ts'
 import { TickLog } from './TickLog.tsx'
 import { WatchFields } from './WatchFields.tsx'
 
-export function WatchTab({ session, view }: { readonly session: Session; readonly view: DestinationView }): ReactNode {
+export function WatchTab({ session, view }: DestinationProps): ReactNode {
   const { place, reader } = session
   const [watch, change] = useDraft<SavedWatch>(() => ({
     ...watchSettings.parse(place),
@@ -42,14 +42,7 @@ export function WatchTab({ session, view }: { readonly session: Session; readonl
   return (
     <div className="form-and-log">
       <div className="column">
-        <form
-          id={session.key}
-          className="scrolling page"
-          onSubmit={(event) => {
-            event.preventDefault()
-            startWatch(settingsOf(watch))
-          }}
-        >
+        <Form id={session.key} className="scrolling page" onSubmit={() => startWatch(settingsOf(watch))}>
           {savedHere.length > 0 && (
             <div className="row wrap">
               <span className="muted">Saved:</span>
@@ -68,7 +61,7 @@ export function WatchTab({ session, view }: { readonly session: Session; readonl
             </div>
           )}
           <WatchFields view={view} watch={watch} onChange={change} />
-        </form>
+        </Form>
         <div className="form-foot">
           {watching ? (
             <Button key="stop" icon={Square} onClick={reader.stop}>

@@ -4,9 +4,9 @@ import { useStore } from 'zustand'
 import { formatClock, localZone } from '../../lib/format.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
+import { copyText } from '../../ui/clipboard.ts'
 import { Empty } from '../../ui/Empty.tsx'
 import { Scrolling } from '../../ui/Scrolling.tsx'
-import { copyText } from '../../ui/Toasts.tsx'
 import { DataTable } from '../../ui/tables.tsx'
 import type { Session } from '../workspace/session.ts'
 
@@ -35,7 +35,7 @@ export function RequestLog({
   ])
 
   return (
-    <div className="column">
+    <>
       {url && (
         <div className="toolbar">
           <code className="clip" data-testid="webhook-url">
@@ -59,6 +59,6 @@ export function RequestLog({
           request is listed with its verdict, and accepted messages appear under Messages.
         </Empty>
       )}
-    </div>
+    </>
   )
 }

@@ -1,10 +1,10 @@
-import { Play, Square } from 'lucide-react'
+import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { useDraft } from '../../lib/use-draft.ts'
-import { Button } from '../../ui/Button.tsx'
-import { Checkbox, NumberField, TextField } from '../../ui/fields.tsx'
-import type { ReadOptions } from '../messages/reader.ts'
+import { FormAndLog } from '../../ui/FormAndLog.tsx'
+import { Checkbox, NumberField, OptionalTextField, TextField } from '../../ui/fields.tsx'
+import type { ReadOptions } from '../reading/reader.ts'
 import type { Session } from '../workspace/session.ts'
 import { RequestLog } from './RequestLog.tsx'
 
@@ -23,64 +23,46 @@ export function WebhookTab({ session }: { readonly session: Session }): ReactNod
   }
 
   return (
-    <div className="form-and-log">
-      <form
-        className="column"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (!url) void reader.read('webhook.listen', options)
-        }}
-      >
-        <div className="scrolling page">
-          <fieldset className="stack" disabled={Boolean(url)}>
-            <div className="fields two">
-              <TextField label="Listen on" required value={options.host ?? ''} onChange={(host) => change({ host })} />
-              <NumberField
-                label="Port"
-                placeholder="The usual one"
-                min={0}
-                max={65_535}
-                value={options.port}
-                onChange={(port) => change({ port })}
-              />
-            </div>
-            <TextField
-              label="Public base URL"
-              type="url"
-              placeholder="https://tunnel.example.com"
-              help="Where the broker can reach this computer, such as a tunnel."
-              value={options.publicBaseUrl ?? ''}
-              onChange={(text) => change({ publicBaseUrl: text || undefined })}
-            />
-            <Checkbox
-              label="Unsubscribe on stop"
-              value={options.unsubscribeOnStop ?? false}
-              onChange={(unsubscribeOnStop) => change({ unsubscribeOnStop })}
-            />
-          </fieldset>
+    <FormAndLog
+      start={{ label: 'Start listening', icon: Play, run: () => reader.read('webhook.listen', options) }}
+      stop={url !== undefined && { label: 'Stop listening', run: reader.stop }}
+      log={<RequestLog session={session} url={url} />}
+    >
+      <fieldset className="stack" disabled={Boolean(url)}>
+        <div className="fields two">
+          <TextField label="Listen on" required value={options.host ?? ''} onChange={(host) => change({ host })} />
           <NumberField
-            label="Answer with status"
-            required
-            min={200}
-            max={599}
-            help="Try 500 to see the broker's retries. It applies at once."
-            value={options.status}
-            onChange={answerWith}
+            label="Port"
+            placeholder="The usual one"
+            min={0}
+            max={65_535}
+            value={options.port}
+            onChange={(port) => change({ port })}
           />
         </div>
-        <div className="form-foot">
-          {url ? (
-            <Button key="stop" icon={Square} onClick={reader.stop}>
-              Stop listening
-            </Button>
-          ) : (
-            <Button key="start" tone="primary" icon={Play} type="submit">
-              Start listening
-            </Button>
-          )}
-        </div>
-      </form>
-      <RequestLog session={session} url={url} />
-    </div>
+        <OptionalTextField
+          label="Public base URL"
+          type="url"
+          placeholder="https://tunnel.example.com"
+          help="Where the broker can reach this computer, such as a tunnel."
+          value={options.publicBaseUrl}
+          onChange={(publicBaseUrl) => change({ publicBaseUrl })}
+        />
+        <Checkbox
+          label="Unsubscribe on stop"
+          value={options.unsubscribeOnStop ?? false}
+          onChange={(unsubscribeOnStop) => change({ unsubscribeOnStop })}
+        />
+      </fieldset>
+      <NumberField
+        label="Answer with status"
+        required
+        min={200}
+        max={599}
+        help="Try 500 to see the broker's retries. It applies at once."
+        value={options.status}
+        onChange={answerWith}
+      />
+    </FormAndLog>
   )
 }

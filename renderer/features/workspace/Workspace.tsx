@@ -1,21 +1,21 @@
 import { CircleSlash } from 'lucide-react'
 import { Activity, type ReactNode, useEffect } from 'react'
 import { useStore } from 'zustand'
-import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { useActions } from '../../lib/actions.ts'
 import { useRunning } from '../../lib/task.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Empty, Loading } from '../../ui/Empty.tsx'
+import { Empty } from '../../ui/Empty.tsx'
 import { loadEditor } from '../../ui/editor/Editor.tsx'
+import { Loading } from '../../ui/Loading.tsx'
 import { type Tab, Tabs } from '../../ui/Tabs.tsx'
 import { DetailsTab } from '../details/DetailsTab.tsx'
 import { DiagnosisTab } from '../diagnosis/DiagnosisTab.tsx'
 import { MessagesTab } from '../messages/MessagesTab.tsx'
-import { ReadButtons } from '../messages/ReadButtons.tsx'
+import { ReadButtons } from '../reading/ReadButtons.tsx'
 import { TaskStatus } from '../tasks/TaskStatus.tsx'
 import { WatchTab } from '../watch/WatchTab.tsx'
 import { WebhookTab } from '../webhook/WebhookTab.tsx'
-import type { Session, WorkspaceTab } from './session.ts'
+import type { DestinationProps, Session, WorkspaceTab } from './session.ts'
 import { WorkspaceHeader } from './WorkspaceHeader.tsx'
 import './workspace.css'
 
@@ -58,7 +58,7 @@ function Opening({ session }: { readonly session: Session }): ReactNode {
   )
 }
 
-function Opened({ session, view }: { readonly session: Session; readonly view: DestinationView }): ReactNode {
+function Opened({ session, view }: DestinationProps): ReactNode {
   const tab = useStore(session.store, (state) => state.tab)
   const tabs: Tab<WorkspaceTab>[] = [
     { id: 'messages', label: 'Messages' },

@@ -6,7 +6,7 @@ import { run } from '../../lib/bridge.ts'
 import { Task } from '../../lib/task.ts'
 import { orToast } from '../../ui/Toasts.tsx'
 import type { Capture } from '../messages/capture.ts'
-import { Reader } from '../messages/reader.ts'
+import { Reader } from '../reading/reader.ts'
 
 export type WorkspaceTab = 'messages' | 'details' | 'diagnosis' | 'watch' | 'webhook'
 export type PreferenceChange = Omit<CommandInput<'destinations.configure'>, keyof Place>
@@ -21,6 +21,16 @@ export interface SessionState {
   readonly shape?: string
   readonly partName?: string
   readonly includeHandles?: boolean
+}
+
+export interface DestinationProps {
+  readonly session: Session
+  readonly view: DestinationView
+}
+
+export interface CaptureProps {
+  readonly session: Session
+  readonly capture: Capture
 }
 
 /** One destination as the user has it open. */
@@ -53,6 +63,11 @@ export class Session {
   async configure(change: PreferenceChange): Promise<void> {
     const preferences = await orToast(run('destinations.configure', { ...this.place, ...change }))
     if (preferences) this.setPreferences(preferences)
+  }
+
+  pinColumn(path: string): Promise<void> {
+    const pinned = this.store.getState().view?.preferences.columns ?? []
+    return this.configure({ columns: [...new Set([...pinned, path])] })
   }
 
   setPreferences(preferences: DestinationView['preferences']): void {

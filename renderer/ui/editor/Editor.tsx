@@ -1,14 +1,20 @@
 import { EyeOff } from 'lucide-react'
 import { lazy, type ReactNode, Suspense } from 'react'
+import type { BodyView } from '../../../shared/model/capture.ts'
 import { togglePrivacy, useContentHidden } from '../../lib/privacy.ts'
 import { Button } from '../Button.tsx'
-import { Empty, Loading } from '../Empty.tsx'
+import { Empty } from '../Empty.tsx'
+import { Loading } from '../Loading.tsx'
 import type { DiffProps } from './MonacoDiff.tsx'
 import type { EditorProps } from './MonacoEditor.tsx'
 
 export const loadEditor = (): Promise<{ default: (props: EditorProps) => ReactNode }> => import('./MonacoEditor.tsx')
 const MonacoEditor = lazy(loadEditor)
 const MonacoDiff = lazy(() => import('./MonacoDiff.tsx'))
+
+export function languageOf({ kind }: BodyView): EditorProps['language'] {
+  return kind === 'json' || kind === 'xml' ? kind : 'plaintext'
+}
 
 export function Editor(props: EditorProps): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Start } from '../../../shared/model/message.ts'
 import { formatTime, localZone } from '../../lib/format.ts'
-import { NumberField, SelectField, TextField } from '../../ui/fields.tsx'
+import { NumberField, OptionalTextField, SelectField, TextField } from '../../ui/fields.tsx'
 
 interface StartFieldProps {
   /** What happens when no start is chosen. */
@@ -53,11 +53,11 @@ export function StartField({ defaultLabel, value, onChange }: StartFieldProps): 
             value={value.position}
             onChange={(position) => onChange({ ...value, position })}
           />
-          <TextField
+          <OptionalTextField
             label="Partition or shard"
             placeholder="All"
-            value={value.partition ?? ''}
-            onChange={(partition) => onChange({ ...value, partition: partition || undefined })}
+            value={value.partition}
+            onChange={(partition) => onChange({ ...value, partition })}
           />
         </>
       )}

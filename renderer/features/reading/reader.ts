@@ -1,33 +1,14 @@
 import { createStore, type StoreApi } from 'zustand'
 import type { Place } from '../../../shared/commands/define.ts'
-import type { Progress } from '../../../shared/commands/events.ts'
 import type { CommandInput } from '../../../shared/commands/index.ts'
 import type { ReadSummary } from '../../../shared/commands/messages.ts'
-import type { Tick } from '../../../shared/commands/watches.ts'
-import type { Gap } from '../../../shared/model/message.ts'
-import type { SubscriptionState, WebhookRequest } from '../../../shared/model/webhook.ts'
 import { run } from '../../lib/bridge.ts'
 import { Task } from '../../lib/task.ts'
 import { orToast } from '../../ui/Toasts.tsx'
-import { Capture } from './capture.ts'
+import { Capture } from '../messages/capture.ts'
+import { afterProgress, EMPTY_LOG, type ReadCommand, type ReadLog } from './read-log.ts'
 
-export type ReadCommand = 'messages.peek' | 'messages.receive' | 'messages.tail' | 'watches.run' | 'webhook.listen'
 export type ReadOptions<Name extends ReadCommand> = Omit<CommandInput<Name>, keyof Place | 'capture'>
-
-/** What the last read reported. The lists have the newest first. */
-export interface ReadLog {
-  readonly command?: ReadCommand
-  readonly summary?: ReadSummary
-  readonly listening?: { readonly url?: string }
-  readonly subscription?: SubscriptionState
-  readonly notes: readonly string[]
-  readonly gaps: readonly Gap[]
-  readonly ticks: readonly Tick[]
-  readonly requests: readonly WebhookRequest[]
-}
-
-const EMPTY_LOG: ReadLog = { notes: [], gaps: [], ticks: [], requests: [] }
-const KEPT_ENTRIES = 500
 
 type Table = Pick<StoreApi<{ readonly capture?: Capture }>, 'getState'> & {
   setState(state: { capture: Capture }): void
@@ -97,25 +78,5 @@ export class Reader {
   async #newCapture(shown: Capture | undefined): Promise<Capture | undefined> {
     const opened = await orToast(run('captures.open', this.#place))
     return opened && new Capture(opened.capture, shown && { ...shown.store.getState().view, between: undefined })
-  }
-}
-
-function afterProgress(log: ReadLog, progress: Progress): Partial<ReadLog> {
-  const prepend = <Entry>(entry: Entry, list: readonly Entry[]) => [entry, ...list].slice(0, KEPT_ENTRIES)
-  switch (progress.type) {
-    case 'note':
-      return { notes: prepend(progress.text, log.notes) }
-    case 'gap':
-      return { gaps: prepend(progress.gap, log.gaps) }
-    case 'tick':
-      return { ticks: prepend(progress.tick, log.ticks) }
-    case 'request':
-      return { requests: prepend(progress.request, log.requests) }
-    case 'listening':
-      return { listening: { url: progress.url } }
-    case 'subscription':
-      return { subscription: progress.state }
-    default:
-      return log
   }
 }

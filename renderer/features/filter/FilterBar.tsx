@@ -4,13 +4,15 @@ import { useStore } from 'zustand'
 import { useActions } from '../../lib/actions.ts'
 import { Autocomplete } from '../../ui/Autocomplete.tsx'
 import { IconButton } from '../../ui/Button.tsx'
+import { Form } from '../../ui/Form.tsx'
 import { ProblemNotice } from '../../ui/Notice.tsx'
-import { ColumnPicker } from './ColumnPicker.tsx'
+import { ColumnPicker } from '../messages/ColumnPicker.tsx'
+import { usePathSuggestions } from '../messages/path-suggestions.ts'
+import type { CaptureProps } from '../workspace/session.ts'
 import { Histogram } from './Histogram.tsx'
-import type { CaptureProps } from './MessagesTab.tsx'
 import { SavedFilters } from './SavedFilters.tsx'
 import { TopicTree } from './TopicTree.tsx'
-import { usePathSuggestions } from './use-paths.ts'
+import './filter.css'
 
 export function FilterBar({ session, capture }: CaptureProps): ReactNode {
   const view = useStore(capture.store, (state) => state.view)
@@ -33,14 +35,7 @@ export function FilterBar({ session, capture }: CaptureProps): ReactNode {
   return (
     <>
       <div className="toolbar filter-bar">
-        <form
-          ref={form}
-          className="filter-box"
-          onSubmit={(event) => {
-            event.preventDefault()
-            void capture.setView({ where: text })
-          }}
-        >
+        <Form ref={form} className="filter-box" onSubmit={() => capture.setView({ where: text })}>
           {searching ? <LoaderCircle aria-hidden className="spin" /> : <Search aria-hidden />}
           <Autocomplete
             aria-label="Filter"
@@ -61,7 +56,7 @@ export function FilterBar({ session, capture }: CaptureProps): ReactNode {
               onClick={capture.clearFilter}
             />
           )}
-        </form>
+        </Form>
         <SavedFilters where={text} onApply={(where) => capture.setView({ where })} />
         {(destination?.preferences.schema || view.onlyInvalid) && (
           <IconButton

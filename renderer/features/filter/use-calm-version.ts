@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { Capture } from './capture.ts'
+import type { Capture } from '../messages/capture.ts'
 
 /** The capture's version, at most once a second, for what has to read the whole capture. */
 export function useCalmVersion(capture: Capture): number {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { formatClock, formatLongTime, formatTime, localZone, plural } from '../../lib/format.ts'
 import { useQuery } from '../../lib/use-query.ts'
-import type { Capture } from './capture.ts'
+import type { Capture } from '../messages/capture.ts'
 import { useCalmVersion } from './use-calm-version.ts'
 
 const BUCKETS = 48

@@ -2,12 +2,11 @@ import { type ReactNode, useState } from 'react'
 import type { Place, Selection } from '../../../shared/commands/define.ts'
 import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { plural } from '../../lib/format.ts'
-import { useRunning, useTask } from '../../lib/task.ts'
-import { Button } from '../../ui/Button.tsx'
-import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
+import { useTask } from '../../lib/task.ts'
+import { closeDialog } from '../../ui/Dialog.tsx'
 import { showToast } from '../../ui/Toasts.tsx'
 import { type FieldValues, ProtocolFields } from '../send/ProtocolFields.tsx'
-import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TaskDialog } from '../tasks/TaskDialog.tsx'
 
 interface ProviderActionDialogProps {
   readonly place: Place
@@ -20,7 +19,6 @@ interface ProviderActionDialogProps {
 export function ProviderActionDialog({ place, action, selection, count }: ProviderActionDialogProps): ReactNode {
   const [values, setValues] = useState<FieldValues>({})
   const task = useTask()
-  const running = useRunning(task)
 
   async function act(): Promise<void> {
     const result = await task.run('messages.act', { ...place, selection, action: action.name, values })
@@ -34,23 +32,20 @@ export function ProviderActionDialog({ place, action, selection, count }: Provid
   }
 
   return (
-    <Dialog
+    <TaskDialog
       title={action.label}
       subtitle={`${plural(count, 'message')} in ${place.destination}`}
-      busy={running}
       onSubmit={act}
-      status={<TaskStatus task={task} doing="Working" />}
-      buttons={
-        <Button tone={action.effect === 'destroy' ? 'danger' : 'primary'} type="submit" disabled={running}>
-          {action.label}
-        </Button>
-      }
+      task={task}
+      doing="Working"
+      submit={action.label}
+      danger={action.effect === 'destroy'}
     >
       {action.fields.length > 0 && (
         <div className="fields">
           <ProtocolFields fields={action.fields} values={values} onChange={setValues} />
         </div>
       )}
-    </Dialog>
+    </TaskDialog>
   )
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { LeaseState, LeaseView } from '../../../shared/model/lease.ts'
+import { useNow } from '../../lib/clock.ts'
 import { formatCountdown } from '../../lib/format.ts'
-import { useNow } from '../../lib/use-now.ts'
 import { Badge, type Tone } from '../../ui/Badge.tsx'
 
 const looks: Record<Exclude<LeaseState, 'held'>, readonly [string, Tone]> = {
@@ -12,6 +12,11 @@ const looks: Record<Exclude<LeaseState, 'held'>, readonly [string, Tone]> = {
   expired: ['timed out', 'neutral'],
   lost: ['hold lost', 'bad'],
   unknown: ['unknown', 'bad'],
+}
+
+export const TIMER_NAMES: Record<LeaseView['timer'], string> = {
+  broker: "The broker's visibility timeout",
+  ours: "Queuelens's own hold timer",
 }
 
 const NEARLY_OVER_MS = 10_000
@@ -29,10 +34,7 @@ export function LeaseBadge({ lease }: { readonly lease: LeaseView }): ReactNode 
 function Countdown({ lease }: { readonly lease: LeaseView }): ReactNode {
   const left = lease.expiresAt - useNow()
   return (
-    <Badge
-      tone={left < NEARLY_OVER_MS && !lease.autoExtend ? 'warning' : 'info'}
-      title={lease.timer === 'broker' ? "The broker's visibility timeout" : "Queuelens's own hold timer"}
-    >
+    <Badge tone={left < NEARLY_OVER_MS && !lease.autoExtend ? 'warning' : 'info'} title={TIMER_NAMES[lease.timer]}>
       held {formatCountdown(left)}
       {lease.autoExtend && ' ↻'}
     </Badge>

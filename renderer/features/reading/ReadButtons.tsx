@@ -1,25 +1,20 @@
-import { ChevronDown, Eye, Hand, type LucideIcon, Radio, Square } from 'lucide-react'
+import { Eye, Hand, Radio, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
 import { useActions } from '../../lib/actions.ts'
 import { useRunning } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Checkbox, NumberField, TextField } from '../../ui/fields.tsx'
-import { Popover } from '../../ui/Popover.tsx'
-import type { Session } from '../workspace/session.ts'
-import type { ReadCommand, ReadOptions } from './reader.ts'
+import { Checkbox, NumberField } from '../../ui/fields.tsx'
+import { WhereField } from '../filter/WhereField.tsx'
+import type { DestinationProps } from '../workspace/session.ts'
+import { ReadButton } from './ReadButton.tsx'
+import type { ReadCommand } from './read-log.ts'
+import type { ReadOptions } from './reader.ts'
 import { StartField } from './StartField.tsx'
 
-export function ReadButtons({
-  session,
-  view,
-}: {
-  readonly session: Session
-  readonly view: DestinationView
-}): ReactNode {
+export function ReadButtons({ session, view }: DestinationProps): ReactNode {
   const { reader } = session
   const running = useRunning(reader.task)
   const expired = useStore(reader.task.store, (state) => state.problem?.code === 'position-expired')
@@ -133,57 +128,5 @@ export function ReadButtons({
         </ReadButton>
       )}
     </>
-  )
-}
-
-interface ReadButtonProps {
-  readonly label: string
-  readonly icon: LucideIcon
-  readonly primary?: boolean
-  readonly disabled: boolean
-  readonly cost: string
-  readonly onRead: () => void
-  /** Its options. */
-  readonly children: ReactNode
-}
-
-function ReadButton({ label, icon, primary, disabled, cost, onRead, children }: ReadButtonProps): ReactNode {
-  const tone = primary ? 'primary' : undefined
-  return (
-    <span className="button-pair">
-      <Button tone={tone} icon={icon} disabled={disabled} title={cost} onClick={onRead}>
-        {label}
-      </Button>
-      <Popover label={`${label} options`} button={{ tone, icon: ChevronDown, disabled }}>
-        {(close) => (
-          <form
-            className="stack"
-            onSubmit={(event) => {
-              event.preventDefault()
-              close()
-              onRead()
-            }}
-          >
-            {children}
-            <small>{cost}</small>
-            <Button tone="primary" type="submit">
-              {label}
-            </Button>
-          </form>
-        )}
-      </Popover>
-    </span>
-  )
-}
-
-function WhereField({ value = '', onChange }: { value?: string; onChange: (where?: string) => void }): ReactNode {
-  return (
-    <TextField
-      label="Only those that match"
-      className="mono"
-      placeholder="Any message"
-      value={value}
-      onChange={(text) => onChange(text || undefined)}
-    />
   )
 }

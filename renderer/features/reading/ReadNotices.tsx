@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/shallow'
 import type { Gap } from '../../../shared/model/message.ts'
 import { formatClock, formatLongTime, plural } from '../../lib/format.ts'
 import { Notice } from '../../ui/Notice.tsx'
-import type { CaptureProps } from './MessagesTab.tsx'
+import type { CaptureProps } from '../workspace/session.ts'
 
 const GAPS_SHOWN = 3
 

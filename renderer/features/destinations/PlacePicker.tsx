@@ -3,7 +3,7 @@ import type { Place } from '../../../shared/commands/define.ts'
 import { Field, Select } from '../../ui/fields.tsx'
 import { EnvironmentBadge } from '../connections/EnvironmentBadge.tsx'
 import { useConnections } from '../connections/store.ts'
-import { DestinationInput } from '../destinations/DestinationInput.tsx'
+import { DestinationInput } from './DestinationInput.tsx'
 
 interface PlacePickerProps {
   /** Begins each label, as in "Target connection". */

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import { formatCount } from '../../lib/format.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { IconButton } from '../../ui/Button.tsx'
-import type { Capture } from './capture.ts'
+import type { Capture } from '../messages/capture.ts'
 import { type TopicNode, topicFilter, topicTree } from './topic-tree.ts'
 import { useCalmVersion } from './use-calm-version.ts'
 

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { run } from '../../lib/bridge.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
+import { Form } from '../../ui/Form.tsx'
 import { Popover } from '../../ui/Popover.tsx'
 import { orToast } from '../../ui/Toasts.tsx'
 
@@ -32,10 +33,9 @@ function FilterList({ where, onApply }: SavedFiltersProps): ReactNode {
   const [name, setName] = useState('')
 
   return (
-    <form
+    <Form
       className="stack tight"
-      onSubmit={(event) => {
-        event.preventDefault()
+      onSubmit={() => {
         void orToast(run('filters.save', { name, where })).then(reload)
         setName('')
       }}
@@ -67,6 +67,6 @@ function FilterList({ where, onApply }: SavedFiltersProps): ReactNode {
       ) : (
         <small>Type a filter, then come back here to save it.</small>
       )}
-    </form>
+    </Form>
   )
 }

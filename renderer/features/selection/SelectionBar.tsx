@@ -6,11 +6,12 @@ import { formatCount } from '../../lib/format.ts'
 import { actionItems } from '../../ui/action-items.ts'
 import { Button } from '../../ui/Button.tsx'
 import { openDialog } from '../../ui/Dialog.tsx'
-import { Menu } from '../../ui/Popover.tsx'
-import { isHeld } from './capture.ts'
-import type { CaptureProps } from './MessagesTab.tsx'
+import { Menu } from '../../ui/Menu.tsx'
+import { isHeld } from '../messages/capture.ts'
+import type { CaptureProps } from '../workspace/session.ts'
 import { ProviderActionDialog } from './ProviderActionDialog.tsx'
 import { selectionActions } from './selection-actions.tsx'
+import './selection.css'
 
 export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
   const rows = useStore(capture.selection.store, (state) => state.rows)
@@ -34,7 +35,7 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
   )
   if (count === 0) {
     return (
-      <div className="selection-bar">
+      <div className="foot-bar selection-bar">
         <span className="muted clip">
           Select messages to {allHeld.length > 0 ? 'acknowledge or release' : 'replay, compare or export'} them.
         </span>
@@ -58,7 +59,7 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
   }))
 
   return (
-    <div className="selection-bar" role="toolbar" aria-label="Selected messages">
+    <div className="foot-bar selection-bar" role="toolbar" aria-label="Selected messages">
       <strong className="numeric">{formatCount(count)} selected</strong>
       <span className="grow clip select-all">{selectAll}</span>
       {held.length > 0 ? (

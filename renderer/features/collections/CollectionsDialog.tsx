@@ -1,7 +1,7 @@
 import { Library } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { bridge, run } from '../../lib/bridge.ts'
-import { formatCount, formatTime, localZone } from '../../lib/format.ts'
+import { fileName, formatCount, formatTime, localZone } from '../../lib/format.ts'
 import { useTask } from '../../lib/task.ts'
 import { useQuery } from '../../lib/use-query.ts'
 import { Button } from '../../ui/Button.tsx'
@@ -12,8 +12,8 @@ import { orToast, showToast } from '../../ui/Toasts.tsx'
 import { DataTable } from '../../ui/tables.tsx'
 import { useConnections } from '../connections/store.ts'
 import { TaskStatus } from '../tasks/TaskStatus.tsx'
+import { TransferDialog } from '../transfer/TransferDialog.tsx'
 import { currentSession } from '../workspace/store.ts'
-import { TransferDialog } from './TransferDialog.tsx'
 
 export default function CollectionsDialog(): ReactNode {
   const { value: collections, reload } = useQuery('collections.list', {})
@@ -21,10 +21,7 @@ export default function CollectionsDialog(): ReactNode {
 
   async function addFromFile(): Promise<void> {
     const file = await bridge.request('file.choose', { title: 'Add a collection' })
-    const name = file
-      ?.split(/[\\/]/)
-      .at(-1)
-      ?.replace(/\.\w+$/, '')
+    const name = file && fileName(file).replace(/\.\w+$/, '')
     if (file && name) await task.run('collections.save', { name, file }).then(reload)
   }
 
