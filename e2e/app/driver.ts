@@ -3,9 +3,16 @@ import { expect, type Locator, type Page } from '@playwright/test'
 /** Form values by label. */
 type Fields = Record<string, string | number | boolean>
 
+/** Opens a folded section where a field lies in one. */
 export async function fill(form: Locator, fields: Fields) {
   for (const [label, value] of Object.entries(fields)) {
     const control = form.getByLabel(label, { exact: true })
+    await control.waitFor({ state: 'attached' })
+    if (await control.isHidden())
+      await form
+        .locator('details', { has: form.page().getByLabel(label) })
+        .locator('summary')
+        .click()
     if (typeof value === 'boolean') await control.setChecked(value)
     else if (await control.evaluate((element) => element.tagName === 'SELECT')) await control.selectOption(`${value}`)
     else await control.fill(String(value))
@@ -37,6 +44,15 @@ export function drive(page: Page) {
     await button(verb, form).click()
   }
 
+  /** The lines that an editor has drawn, joined as they wrap. */
+  const editor = (label: string) => page.getByRole('figure', { name: label, exact: true }).locator('.view-lines')
+
+  async function typeInEditor(label: string, text: string) {
+    await editor(label).click()
+    await page.keyboard.press('ControlOrMeta+A')
+    await page.keyboard.insertText(text)
+  }
+
   return {
     page,
     dialog,
@@ -46,6 +62,9 @@ export function drive(page: Page) {
     button,
     tab,
     command,
+    editor,
+    typeInEditor,
+    live: page.getByText('live', { exact: true }),
     count: page.getByTestId('message-count'),
     toast: page.locator('.toast'),
     row: (text: string | RegExp) => rows.filter({ hasText: text }),
@@ -91,13 +110,13 @@ export function drive(page: Page) {
       await page.getByRole('menuitem', { name: item }).click()
     },
 
-    /** The lines that an editor has drawn, joined as they wrap. */
-    editor: (label: string) => page.getByRole('figure', { name: label, exact: true }).locator('.view-lines'),
-
-    async typeInEditor(label: string, text: string) {
-      await page.getByRole('figure', { name: label, exact: true }).locator('.view-lines').click()
-      await page.keyboard.press('ControlOrMeta+A')
-      await page.keyboard.insertText(text)
+    async send(body: string, fields: Fields = {}) {
+      await button('Send…').click()
+      await typeInEditor('Body to send', body)
+      await fill(dialog, fields)
+      await button('Send', dialog).click()
+      await expect(dialog).toContainText('Sent at')
+      await button('Close', dialog).click()
     },
   }
 }

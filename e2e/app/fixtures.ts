@@ -3,7 +3,8 @@ import { awsClient } from '../brokers/clients/aws.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
-import { type AppWindow, launchWindow, tempFolder } from './launch.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+import { type AppWindow, launchWindow } from './launch.ts'
 
 type Emulator = Awaited<ReturnType<typeof startFauxqs>> & ReturnType<typeof awsClient>
 type Rabbit = Awaited<ReturnType<typeof startRabbitMq>>
@@ -13,6 +14,8 @@ interface TestFixtures {
   /** Starts the app on this test's home, as often as the test needs. */
   launch: (env?: Record<string, string>) => Promise<AppWindow>
   ui: AppWindow
+  /** Starts a server that is stopped when the test ends. */
+  serve: <Server extends { stop(): Promise<unknown> }>(start: () => Promise<Server>) => Promise<Server>
   aws: Emulator
   amqp: Awaited<ReturnType<typeof rabbitMqClient>>
 }
@@ -21,7 +24,7 @@ interface TestFixtures {
 // biome-ignore-start lint/correctness/noEmptyPattern: see above
 export const test = base.extend<TestFixtures, { rabbit: Rabbit }>({
   async home({}, use) {
-    const folder = tempFolder()
+    const folder = tempFolder('window')
     await use(folder.path)
     folder.remove()
   },
@@ -41,6 +44,18 @@ export const test = base.extend<TestFixtures, { rabbit: Rabbit }>({
   },
 
   ui: async ({ launch }, use) => use(await launch()),
+
+  async serve({}, use, info) {
+    const servers = []
+    await use(async (start) => {
+      // The first run may download the server.
+      info.setTimeout(600_000)
+      const server = await start()
+      servers.push(server)
+      return server
+    })
+    for (const server of servers) await server.stop()
+  },
 
   async aws({}, use) {
     const emulator = await startFauxqs()
