@@ -55,7 +55,7 @@ test('an SNS topic is tapped through a queue that is gone afterwards', async ({ 
   await ui.open('orders')
   await expect(ui.page.getByRole('main')).toContainText(/temporary/i)
   await ui.tail()
-  await expect(ui.page.getByText('live', { exact: true })).toBeVisible()
+  await expect(ui.live).toBeVisible()
   expect(await leftBehind()).toHaveLength(2)
 
   await aws.sns.publish({ TopicArn, Message: '{"id":9007199254740993}' })
@@ -86,6 +86,11 @@ test('an SNS webhook is subscribed, takes signed notifications and refuses a for
   })
   expect(forged.ok).toBe(false)
   await expect(requests.filter({ hasText: 'refused' })).toHaveCount(1)
+
+  await fill(ui.page.getByRole('main'), { 'Answer with status': 500 })
+  await ui.selectConnection('sandbox')
+  await ui.selectConnection('Topics')
+  await expect(ui.page.getByLabel('Answer with status')).toHaveValue('500')
 
   await ui.tab('Messages')
   await expect(ui.rows).toHaveText([/genuine/])

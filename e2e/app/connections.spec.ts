@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { manifests } from '../../shared/providers/index.ts'
 import { awsForm, fill, runCommand } from './driver.ts'
@@ -51,6 +51,14 @@ test('a connection is duplicated, shared without its secret, granted to agents a
   await ui.command('Export connections')
   await expect(ui.toast).toContainText('Exported 2 connections')
   expect(readFileSync(file, 'utf8')).not.toContain(aws.settings.secretAccessKey)
+
+  const shared = JSON.parse(readFileSync(file, 'utf8'))
+  writeFileSync(
+    file,
+    JSON.stringify({ ...shared, connections: [{ ...shared.connections[0], name: 'Odd', provider: 'pigeon' }] }),
+  )
+  await ui.command('Import connections')
+  await expect(ui.toast).toContainText('Imported 0 connections; 1 left out')
 
   await choose('Delete')
   await ui.button('Delete connection').click()

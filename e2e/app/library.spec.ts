@@ -33,7 +33,6 @@ test('a saved filter picks messages for a collection, which is replayed twice ov
   await expect(ui.dialog).toBeHidden()
   await ui.command('Collections')
   await ui.button('Replay…', ui.dialog).click()
-  await ui.dialog.getByText('Rate, repeats and envelopes').click()
   await fill(ui.dialog, { 'Target destination': 'elsewhere', 'Copies of each': 2 })
   await ui.button('Replay', ui.dialog).click()
   await ui.button('Start over').waitFor()
@@ -85,6 +84,14 @@ test('a deleted message can be looked at, and a followed id leads to its row', a
   await expect(ui.page.getByRole('main')).toContainText('A copy of what was deleted')
   await expect(ui.rows).toHaveText([new RegExp(lastId)])
   expect(await aws.counts('orders')).toEqual({ ready: 59, inFlight: 0 })
+
+  // Nothing leads back to a copy, so leaving it closes it.
+  await ui.open('orders')
+  await ui.button('Close, and release what is held').click()
+  await ui.command('Follow an id')
+  await fill(ui.dialog, { 'Business, correlation or message id': lastId })
+  await ui.button('Follow').click()
+  await expect(ui.dialog).toContainText('It was not seen')
 })
 
 test('a dead letter that comes back after a redrive is marked', async ({ ui, aws }) => {

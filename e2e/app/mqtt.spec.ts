@@ -19,7 +19,7 @@ async function tail(ui, url: string, topic: string) {
   await ui.addConnection('Local', 'mqtt', { URL: url })
   await ui.openByName(topic)
   await ui.tail()
-  await ui.page.getByText('live', { exact: true }).waitFor()
+  await ui.live.waitFor()
 }
 
 test('a wildcard feed has a topic tree, and a dropped link shows as a gap', async ({ ui }) => {
@@ -39,6 +39,11 @@ test('a wildcard feed has a topic tree, and a dropped link shows as a gap', asyn
   await ui.button('Topic tree').click()
   await ui.button('yard').click()
   await expect(ui.count).toHaveText('2 of 4 messages')
+  await ui.button('Stop').click()
+
+  // A second tail adds to the same list, which still has the first gap in it.
+  await ui.tail()
+  await expect(ui.page.getByRole('status').filter({ hasText: '2 gaps' })).toBeVisible()
   await ui.button('Stop').click()
   await proxy.stop()
 })

@@ -214,7 +214,6 @@ test('a redrive that is cancelled, or whose window is closed, loses nothing', as
   await amqp.send('slow-dlq', bodies)
   await connect(ui, rabbit, 'slow-dlq')
   await ui.command('Redrive dead letters')
-  await ui.dialog.getByText('Rate and engine').click()
   await fill(ui.dialog, { 'Target destination': 'slow', 'Messages a second': 5 })
 
   await ui.button('Redrive', ui.dialog).click()
@@ -233,6 +232,28 @@ test('a redrive that is cancelled, or whose window is closed, loses nothing', as
   const left = await amqp.drain('slow-dlq')
   expect(left.length).toBeGreaterThan(0)
   expect([...(await amqp.drain('slow')), ...left].map(({ content }) => `${content}`).sort()).toEqual(bodies)
+})
+
+test('a move is handed to the broker, but not with a filter', async ({ ui, rabbit, amqp }) => {
+  await amqp.createQueue('handed')
+  await amqp.createQueue('handed-to')
+  await amqp.send('handed', ['one', 'two'])
+  await connect(ui, rabbit, 'handed')
+  await ui.command('Move messages')
+  await fill(ui.dialog, {
+    'Target destination': 'handed-to',
+    'Only those that match': 'one',
+    'Let the broker do it': true,
+  })
+  await ui.button('Move', ui.dialog).click()
+  await expect(ui.dialog.getByRole('alert')).toContainText('takes the whole queue')
+
+  await fill(ui.dialog, { 'Only those that match': '' })
+  await expect(ui.dialog.getByRole('alert')).toBeHidden()
+  await ui.button('Move', ui.dialog).click()
+  await expect(ui.dialog.getByRole('status')).toContainText(/shovel/i)
+  await expect.poll(() => amqp.ready('handed-to')).toBe(2)
+  expect(await amqp.ready('handed')).toBe(0)
 })
 
 test('a broker that stops while messages are held loses none, and the app carries on', async ({ ui, rabbit, amqp }) => {

@@ -54,6 +54,18 @@ test('a reload releases what the page held', async ({ ui }) => {
   await expect.poll(sandbox.registrations).toEqual({ ready: 12, inFlight: 0 })
 })
 
+test('a second start while the first is quitting raises no error', async ({ ui }) => {
+  const closed = ui.app.waitForEvent('close')
+  const handled = await ui.app.evaluate(({ app, BrowserWindow }) => {
+    app.removeAllListeners('window-all-closed').on('window-all-closed', () => undefined)
+    BrowserWindow.getAllWindows()[0].destroy()
+    setTimeout(() => app.quit(), 100)
+    return app.emit('second-instance')
+  })
+  expect(handled).toBe(true)
+  await closed
+})
+
 test('a peeked row is deleted, and a purge asks for the name', async ({ ui }) => {
   const sandbox = await openSandbox(ui)
   await ui.peek()
@@ -149,13 +161,15 @@ test('the privacy switch leaves no content in the page', async ({ ui }) => {
   await openSandbox(ui)
   await ui.peek()
   await ui.row('r-1001').click()
-  await ui.page.getByLabel('Template', { exact: true }).fill('{{input.json.attendee.email}}')
+  const template = '{{input.json.attendee.email}} {{input.json.schemaVersion.major}}'
+  await ui.page.getByLabel('Template', { exact: true }).fill(template)
   await expect(ui.page.getByLabel('Rendered template')).toContainText('@example.com')
+  await expect(ui.inspector).toContainText('is 1, so nothing')
 
   await ui.page.keyboard.press('Control+Shift+M')
   for (const tab of ['Input', 'Body', 'Headers', 'Delivery']) {
     await ui.tab(tab)
-    expect(await ui.page.content()).not.toMatch(/example\.com|signup-form|r-10\d\d/)
+    expect(await ui.page.content()).not.toMatch(/example\.com|signup-form|r-10\d\d|is 1, so/)
   }
   await ui.button('Hide message content').click()
   await expect(ui.rows.first()).toContainText('r-10')

@@ -19,7 +19,8 @@ function start(): void {
   )
   serveRequests(window, async (channel, payload) => (await services).answer(channel, payload))
 
-  app.on('second-instance', () => window.show())
+  // The window is gone while the core is still releasing what it held.
+  app.on('second-instance', () => window.isDestroyed() || window.show())
   app.once('will-quit', (event) => {
     event.preventDefault()
     setTimeout(() => app.exit(1), QUIT_DEADLINE_MS)

@@ -9,8 +9,6 @@ import { run } from './bridge.ts'
 /** A refusal that the user can overcome, by consenting or by lifting read-only mode. */
 export interface Obstacle {
   readonly problem: Problem
-  /** The connections that the refused command named. */
-  readonly connections: readonly string[]
   retry(consent?: Consent): void
 }
 
@@ -27,6 +25,7 @@ const IDLE: TaskState = { running: false }
 export class Task {
   readonly store = createStore<TaskState>(() => IDLE)
   #controller?: AbortController
+  #withdrawn = false
 
   /** Resolves with nothing if the command failed or the user declined; the store then says which. */
   async run<Name extends CommandName>(
@@ -40,6 +39,7 @@ export class Task {
 
     const controller = new AbortController()
     this.#controller = controller
+    this.#withdrawn = false
     const { signal } = controller
     const show = (state: TaskState) => this.#controller === controller && this.store.setState(state, true)
 
@@ -65,9 +65,10 @@ export class Task {
         show({ running: false, problem })
         return undefined
       }
+      if (this.#withdrawn) break
       const answer = await new Promise<Consent | undefined>((retry) => {
         signal.addEventListener('abort', () => retry(undefined))
-        show({ running: false, obstacle: { problem, connections: connectionsIn(input), retry } })
+        show({ running: false, obstacle: { problem, retry } })
       })
       consent = { ...consent, ...answer, agreed: [...(consent.agreed ?? []), ...(answer?.agreed ?? [])] }
     }
@@ -77,12 +78,13 @@ export class Task {
 
   readonly cancel = (): void => this.#controller?.abort()
 
-  readonly dismiss = (): void => this.store.setState({ problem: undefined })
-}
+  /** What the command was about has changed, so no answer may now carry it on. Work under way is left to finish. */
+  withdraw(): void {
+    this.#withdrawn = true
+    if (this.store.getState().obstacle) this.cancel()
+  }
 
-function connectionsIn(input: object): string[] {
-  const { connection, target } = input as { connection?: string; target?: { connection: string } }
-  return [connection, target?.connection].filter((id) => id !== undefined)
+  readonly dismiss = (): void => this.store.setState({ problem: undefined })
 }
 
 /** A task that ends with the component that owns it. */

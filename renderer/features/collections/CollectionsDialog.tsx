@@ -8,6 +8,7 @@ import { Button } from '../../ui/Button.tsx'
 import { ConfirmButton } from '../../ui/ConfirmButton.tsx'
 import { Dialog, openDialog } from '../../ui/Dialog.tsx'
 import { Empty } from '../../ui/Empty.tsx'
+import { ProblemNotice } from '../../ui/Notice.tsx'
 import { orToast, showToast } from '../../ui/Toasts.tsx'
 import { DataTable } from '../../ui/tables.tsx'
 import { useConnections } from '../connections/store.ts'
@@ -16,7 +17,7 @@ import { TransferDialog } from '../transfer/TransferDialog.tsx'
 import { currentSession } from '../workspace/store.ts'
 
 export default function CollectionsDialog(): ReactNode {
-  const { value: collections, reload } = useQuery('collections.list', {})
+  const { value: collections, problem, reload } = useQuery('collections.list', {})
   const task = useTask()
 
   async function addFromFile(): Promise<void> {
@@ -44,7 +45,12 @@ export default function CollectionsDialog(): ReactNode {
     <Dialog
       wide
       title="Collections"
-      status={<TaskStatus task={task} doing="Working" />}
+      status={
+        <>
+          <ProblemNotice problem={problem} />
+          <TaskStatus task={task} doing="Working" />
+        </>
+      }
       buttons={<Button onClick={addFromFile}>Add from a file…</Button>}
     >
       {rows?.length === 0 ? (

@@ -53,17 +53,17 @@ function TextSetting({ field, value, stored, onChange }: SettingFieldProps): Rea
 
   return (
     <Field label={field.label} help={field.help}>
-      {(control) =>
-        field.input === 'multiline' && !kept ? (
-          <textarea className="mono" {...control} {...shared} />
-        ) : (
-          <div className="row">
+      {(control) => (
+        <div className="row">
+          {field.input === 'multiline' ? (
+            <textarea className="grow mono" {...control} {...shared} />
+          ) : (
             <input className="grow" type={field.secret ? 'password' : 'text'} {...control} {...shared} />
-            {field.input === 'file' && <IconButton label="Choose a file" icon={FolderOpen} onClick={browse} />}
-            {kept && <Button onClick={() => onChange('')}>Remove</Button>}
-          </div>
-        )
-      }
+          )}
+          {field.input === 'file' && <IconButton label="Choose a file" icon={FolderOpen} onClick={browse} />}
+          {kept && <Button onClick={() => onChange('')}>Remove</Button>}
+        </div>
+      )}
     </Field>
   )
 }

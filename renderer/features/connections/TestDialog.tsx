@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { ConnectionView } from '../../../shared/model/connection.ts'
 import { useRunning } from '../../lib/task.ts'
 import { useDraft } from '../../lib/use-draft.ts'
@@ -10,11 +10,12 @@ import { currentSession } from '../workspace/store.ts'
 import { Steps, useSteps } from './Steps.tsx'
 
 export default function TestDialog({ connection }: { readonly connection: ConnectionView }): ReactNode {
-  const [destination, setDestination] = useState(
-    currentSession()?.place.destination ?? connection.defaultDestination ?? '',
-  )
-  const [webhook, changeWebhook] = useDraft<{ publicBaseUrl?: string; port?: number }>({})
   const { task, steps, run } = useSteps()
+  const [{ destination, ...webhook }, change] = useDraft<{
+    destination: string
+    publicBaseUrl?: string
+    port?: number
+  }>({ destination: currentSession()?.place.destination ?? connection.defaultDestination ?? '' }, task)
   const running = useRunning(task)
 
   return (
@@ -36,7 +37,12 @@ export default function TestDialog({ connection }: { readonly connection: Connec
     >
       <Field label="Destination" help="Optional for a test; a round trip needs one, outside production.">
         {(control) => (
-          <DestinationInput {...control} connection={connection.id} value={destination} onChange={setDestination} />
+          <DestinationInput
+            {...control}
+            connection={connection.id}
+            value={destination}
+            onChange={(name) => change({ destination: name })}
+          />
         )}
       </Field>
       <details>
@@ -46,9 +52,9 @@ export default function TestDialog({ connection }: { readonly connection: Connec
             label="Public base URL"
             type="url"
             value={webhook.publicBaseUrl}
-            onChange={(publicBaseUrl) => changeWebhook({ publicBaseUrl })}
+            onChange={(publicBaseUrl) => change({ publicBaseUrl })}
           />
-          <NumberField label="Local port" value={webhook.port} onChange={(port) => changeWebhook({ port })} />
+          <NumberField label="Local port" value={webhook.port} onChange={(port) => change({ port })} />
         </div>
       </details>
       <Steps steps={steps} />

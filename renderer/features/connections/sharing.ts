@@ -7,7 +7,12 @@ export async function importConnections(): Promise<void> {
   const file = await bridge.request('file.choose', { title: 'Import connections or an AsyncAPI document' })
   const imported = file && (await orToast(run('connections.import', { file })))
   if (!imported) return
-  showToast({ tone: 'good', title: `Imported ${plural(imported.added.length, 'connection')}`, points: imported.notes })
+  const { added, refused, notes } = imported
+  showToast({
+    tone: refused > 0 ? 'warning' : 'good',
+    title: `Imported ${plural(added.length, 'connection')}${refused > 0 ? `; ${refused} left out` : ''}`,
+    points: notes,
+  })
   await reloadConnections()
 }
 

@@ -42,16 +42,12 @@ export function useSelectedConnection(): ConnectionView | undefined {
   return useConnection(useConnections((state) => state.selectedId))
 }
 
-export function isLocked({ readOnly, liftedUntil = 0 }: ConnectionView): boolean {
-  return readOnly && liftedUntil <= Date.now()
-}
-
 export async function setLifted(connection: string, lifted: boolean): Promise<void> {
   await orToast(run('connections.lift', { connection, lifted }))
   await reloadConnections()
 }
 
-/** Records made by the CLI may name a connection instead of giving its id. */
+/** A journal entry or a sighting names its connection, and the window knows connections by id. */
 export function connectionIdOf(idOrName: string): string {
   return useConnections.getState().connections.find(({ name }) => name === idOrName)?.id ?? idOrName
 }

@@ -24,12 +24,14 @@ export function HexView({ capture, row, size }: { capture: string; row: number; 
           <IconButton label="First bytes" icon={ChevronFirst} disabled={offset === 0} onClick={() => setOffset(0)} />
           <IconButton
             label="Earlier bytes"
+            data-repeats
             icon={ChevronLeft}
             disabled={offset === 0}
             onClick={() => setOffset(offset - PAGE_BYTES)}
           />
           <IconButton
             label="Later bytes"
+            data-repeats
             icon={ChevronRight}
             disabled={offset === lastPage}
             onClick={() => setOffset(offset + PAGE_BYTES)}

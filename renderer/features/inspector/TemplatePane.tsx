@@ -49,7 +49,10 @@ export function TemplatePane({ session, capture, message }: MessageProps): React
       {rendered?.misses.map(({ expression, explanation }) => (
         <Notice key={expression} tone="warning" title={`Nothing at ${expression}`}>
           <p>
-            <Explanation text={explanation} />
+            {/* It may quote the value that the path ran into. */}
+            <Private>
+              <Explanation text={explanation} />
+            </Private>
           </p>
         </Notice>
       ))}

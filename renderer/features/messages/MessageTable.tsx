@@ -78,7 +78,9 @@ export function MessageTable({ session, capture, following, onFollow }: MessageT
     if (index !== undefined) {
       onFollow(false)
       rows.reveal(index)
-      void selection.moveTo(index, event.shiftKey)
+      const row = page.rows[index - page.offset]?.row
+      if (row === undefined || event.shiftKey) void selection.moveTo(index, event.shiftKey)
+      else selection.only({ index, row })
     } else if (event.key.toLowerCase() === 'a' && (event.ctrlKey || event.metaKey)) void selection.all(matched)
     else if (event.key === 'Escape') selection.clear()
     else return

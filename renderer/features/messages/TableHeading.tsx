@@ -27,7 +27,12 @@ export const TableHeading = memo(function TableHeading(props: {
             aria-sort={sorted ? (sort.descending ? 'descending' : 'ascending') : undefined}
           >
             {path ? (
-              <button type="button" title={`Sort by ${path}`} onClick={() => capture.setView({ sort: nextSort(path) })}>
+              <button
+                type="button"
+                data-repeats
+                title={`Sort by ${path}`}
+                onClick={() => capture.setView({ sort: nextSort(path) })}
+              >
                 <span className="clip">{label}</span>
                 {sorted && (sort.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
               </button>

@@ -2,12 +2,14 @@ import { createStore } from 'zustand'
 import type { View } from '../../../shared/commands/captures.ts'
 import type { Problem } from '../../../shared/model/errors.ts'
 import type { LeaseView } from '../../../shared/model/lease.ts'
+import type { Gap } from '../../../shared/model/message.ts'
 import { noteActivity } from '../../lib/activity.ts'
 import { onCoreEvent, run } from '../../lib/bridge.ts'
 import { latestOnly } from '../../lib/latest-only.ts'
 import { RowSelection } from '../selection/row-selection.ts'
 
 const UNFILTERED: View = { where: '', onlyInvalid: false }
+const KEPT_GAPS = 500
 
 export interface CaptureState {
   readonly total: number
@@ -19,6 +21,8 @@ export interface CaptureState {
   readonly viewProblem?: Problem
   readonly leases: readonly LeaseView[]
   readonly cutShort?: string
+  /** What a live feed missed between these rows, the newest first. */
+  readonly gaps: readonly Gap[]
   /** Messages name the topic they were published to, as those of a wildcard do. */
   readonly hasSources?: boolean
 }
@@ -36,6 +40,7 @@ export class Capture {
     view: UNFILTERED,
     searching: false,
     leases: [],
+    gaps: [],
   }))
   readonly #stopListening: () => void
   #searches = 0
@@ -64,6 +69,10 @@ export class Capture {
   }
 
   readonly clearFilter = (): void => void this.setView({ ...UNFILTERED, between: undefined })
+
+  addGap(gap: Gap): void {
+    this.store.setState(({ gaps }) => ({ gaps: [gap, ...gaps].slice(0, KEPT_GAPS) }))
+  }
 
   holdsMessages(): boolean {
     return this.store.getState().leases.some(isHeld)

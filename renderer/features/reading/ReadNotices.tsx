@@ -12,7 +12,7 @@ const GAPS_SHOWN = 3
 export function ReadNotices({ session, capture }: CaptureProps): ReactNode {
   const { log } = session.reader
   const notes = useStore(log, (state) => state.notes)
-  const gaps = useStore(log, (state) => state.gaps)
+  const gaps = useStore(capture.store, (state) => state.gaps)
   const cutShort = useStore(capture.store, (state) => state.cutShort)
   const lost = useStore(
     capture.store,
@@ -39,7 +39,7 @@ export function ReadNotices({ session, capture }: CaptureProps): ReactNode {
           tone="warning"
           title={`${plural(gaps.length, 'gap')} in this feed${gaps.length > GAPS_SHOWN ? ', the latest first' : ''}`}
           points={gaps.slice(0, GAPS_SHOWN).map(describeGap)}
-          onDismiss={() => log.setState({ gaps: [] })}
+          onDismiss={() => capture.store.setState({ gaps: [] })}
         />
       )}
       {otherNotes.length > 0 && <Notice points={otherNotes} onDismiss={() => log.setState({ notes: [] })} />}

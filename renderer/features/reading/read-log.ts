@@ -1,7 +1,6 @@
 import type { Progress } from '../../../shared/commands/events.ts'
 import type { ReadSummary } from '../../../shared/commands/messages.ts'
 import type { Tick } from '../../../shared/commands/watches.ts'
-import type { Gap } from '../../../shared/model/message.ts'
 import type { SubscriptionState, WebhookRequest } from '../../../shared/model/webhook.ts'
 
 export type ReadCommand = 'messages.peek' | 'messages.receive' | 'messages.tail' | 'watches.run' | 'webhook.listen'
@@ -13,12 +12,11 @@ export interface ReadLog {
   readonly listening?: { readonly url?: string }
   readonly subscription?: SubscriptionState
   readonly notes: readonly string[]
-  readonly gaps: readonly Gap[]
   readonly ticks: readonly Tick[]
   readonly requests: readonly WebhookRequest[]
 }
 
-export const EMPTY_LOG: ReadLog = { notes: [], gaps: [], ticks: [], requests: [] }
+export const EMPTY_LOG: ReadLog = { notes: [], ticks: [], requests: [] }
 const KEPT_ENTRIES = 500
 
 export function afterProgress(log: ReadLog, progress: Progress): Partial<ReadLog> {
@@ -26,8 +24,6 @@ export function afterProgress(log: ReadLog, progress: Progress): Partial<ReadLog
   switch (progress.type) {
     case 'note':
       return { notes: prepend(progress.text, log.notes) }
-    case 'gap':
-      return { gaps: prepend(progress.gap, log.gaps) }
     case 'tick':
       return { ticks: prepend(progress.tick, log.ticks) }
     case 'request':

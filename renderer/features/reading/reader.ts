@@ -23,6 +23,7 @@ export class Reader {
   #filledBy?: ReadCommand
   #last: Promise<void> = Promise.resolve()
   #stops = 0
+  #closed = false
 
   constructor(place: Place, table: Table) {
     this.#place = place
@@ -43,6 +44,12 @@ export class Reader {
     this.task.cancel()
   }
 
+  close(): void {
+    this.#closed = true
+    this.stop()
+    this.#table.getState().capture?.close()
+  }
+
   async #read<Name extends ReadCommand>(command: Name, options: ReadOptions<Name>, stops: number): Promise<void> {
     const shown = this.#table.getState().capture
     // Held messages must stay in view, and a second delivery is best seen below the first.
@@ -56,7 +63,7 @@ export class Reader {
     // The old rows stay until the read delivers: they may have been costly, and the user may yet decline.
     const adopt = () => {
       this.#filledBy = command
-      if (this.#table.getState().capture === capture) return
+      if (this.#closed || this.#table.getState().capture === capture) return
       this.#table.setState({ capture })
       shown?.close()
     }
@@ -66,12 +73,13 @@ export class Reader {
     const input = { ...options, ...this.#place, capture: capture.id } as CommandInput<Name>
     const summary: ReadSummary | undefined = await this.task.run(command, input, (progress) => {
       if (progress.type === 'listening') adopt()
+      if (progress.type === 'gap') capture.addGap(progress.gap)
       this.log.setState((log) => afterProgress(log, progress))
     })
     stopWatching()
 
     if (summary) adopt()
-    else if (this.#table.getState().capture !== capture) capture.close()
+    if (this.#table.getState().capture !== capture) capture.close()
     this.log.setState(({ notes }) => ({ summary, listening: undefined, notes: [...notes, ...(summary?.notes ?? [])] }))
   }
 

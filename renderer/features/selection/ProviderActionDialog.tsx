@@ -1,8 +1,9 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Place, Selection } from '../../../shared/commands/define.ts'
 import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import { plural } from '../../lib/format.ts'
 import { useTask } from '../../lib/task.ts'
+import { useDraft } from '../../lib/use-draft.ts'
 import { closeDialog } from '../../ui/Dialog.tsx'
 import { showToast } from '../../ui/Toasts.tsx'
 import { type FieldValues, ProtocolFields } from '../send/ProtocolFields.tsx'
@@ -17,8 +18,8 @@ interface ProviderActionDialogProps {
 
 /** Something that only this broker can do to a message, such as retrying a job. */
 export function ProviderActionDialog({ place, action, selection, count }: ProviderActionDialogProps): ReactNode {
-  const [values, setValues] = useState<FieldValues>({})
   const task = useTask()
+  const [{ values }, change] = useDraft<{ values: FieldValues }>({ values: {} }, task)
 
   async function act(): Promise<void> {
     const result = await task.run('messages.act', { ...place, selection, action: action.name, values })
@@ -43,7 +44,7 @@ export function ProviderActionDialog({ place, action, selection, count }: Provid
     >
       {action.fields.length > 0 && (
         <div className="fields">
-          <ProtocolFields fields={action.fields} values={values} onChange={setValues} />
+          <ProtocolFields fields={action.fields} values={values} onChange={(changed) => change({ values: changed })} />
         </div>
       )}
     </TaskDialog>

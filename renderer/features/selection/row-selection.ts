@@ -66,6 +66,8 @@ export class RowSelection {
   async moveTo(index: number, extend = false): Promise<void> {
     if (!extend || this.#index < 0) this.#anchor = index
     this.#index = index
+    // Until the new row is known, a key must not act on the one that was left.
+    if (!extend) this.store.setState({ rows: new Set() })
     const from = Math.min(this.#anchor, index)
     const rows = await this.#rowsAt(from, Math.abs(this.#anchor - index) + 1)
     const row = rows?.[index - from]
@@ -79,11 +81,10 @@ export class RowSelection {
     this.#set({ rows: count > NAMED_ROWS ? 'all' : new Set(rows), cursor })
   }
 
-  /** As commands take it, in the order of arrival. Nothing selected means all that the filter matches. */
+  /** As commands take it, in the order of arrival. */
   asInput(): Selection {
     const { rows } = this.store.getState()
-    const named = rows !== 'all' && rows.size > 0
-    return { capture: this.#capture, rows: named ? [...rows].sort((a, b) => a - b) : undefined }
+    return { capture: this.#capture, rows: rows === 'all' ? undefined : [...rows].sort((a, b) => a - b) }
   }
 
   #set(state: SelectionState): void {

@@ -27,6 +27,15 @@ export function selectionActions(
     openDialog(<TransferDialog transfer={{ verb, place, source: { kind: 'selection', ...selected() } }} />)
   const holding = held.length > 0
 
+  /** A question about these rows must not be answered while others are highlighted. */
+  const whileSelected = (work: () => Promise<void>) => async () => {
+    const stopWatching = capture.selection.store.subscribe(
+      (now, before) => now.rows !== before.rows && session.work.withdraw(),
+    )
+    await work()
+    stopWatching()
+  }
+
   async function copyInput(): Promise<void> {
     const text = await orToast(run('captures.copy', { selection: selected().selection, ...session.presentation() }))
     if (text !== undefined) await copyText(text, plural(count, 'message'))
@@ -44,10 +53,10 @@ export function selectionActions(
   }
 
   return {
-    acknowledge: holding && (() => settle(session, held, 'ack')),
-    release: holding && (() => settle(session, held, 'release')),
-    extend: holding && (() => extend(session, held)),
-    deadLetter: holding && Boolean(receive?.deadLetterTo) && (() => settle(session, held, 'dead-letter')),
+    acknowledge: holding && whileSelected(() => settle(session, held, 'ack')),
+    release: holding && whileSelected(() => settle(session, held, 'release')),
+    extend: holding && whileSelected(() => extend(session, held)),
+    deadLetter: holding && Boolean(receive?.deadLetterTo) && whileSelected(() => settle(session, held, 'dead-letter')),
     replay: transfer('replay'),
     redrive: receive && transfer('redrive'),
     move: receive && transfer('move'),
@@ -55,6 +64,6 @@ export function selectionActions(
     compare: count === 2 && (() => openDialog(<CompareDialog selection={selected().selection} />)),
     exportRows: () => openDialog(<ExportDialog session={session} selected={selected()} />),
     collect: () => openDialog(<CollectDialog {...selected()} />),
-    delete: receive && remove,
+    delete: receive && whileSelected(remove),
   }
 }

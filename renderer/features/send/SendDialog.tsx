@@ -31,9 +31,9 @@ interface Draft {
 const PARTS = { key: 'Key', correlationId: 'Correlation ID', groupId: 'Group ID' } as const
 
 export function SendDialog({ place }: { readonly place: Place }): ReactNode {
-  const [draft, change] = useDraft<Draft>({ form: 'utf8', body: '', headers: [], fields: {} })
-  const [sent, setSent] = useState<{ at: number; id?: string; note?: string }>()
   const task = useTask()
+  const [draft, change] = useDraft<Draft>({ form: 'utf8', body: '', headers: [], fields: {} }, task)
+  const [sent, setSent] = useState<{ at: number; id?: string; note?: string }>()
   const { sendFields = [], sendParts = [] } = manifestOf(useConnection(place.connection)?.provider) ?? {}
 
   async function send(): Promise<void> {

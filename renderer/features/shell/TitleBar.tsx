@@ -9,7 +9,7 @@ import { formatCountdown } from '../../lib/format.ts'
 import { togglePrivacy, useContentHidden } from '../../lib/privacy.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { ConfirmButton } from '../../ui/ConfirmButton.tsx'
-import { isLocked, setLifted, useSelectedConnection } from '../connections/store.ts'
+import { setLifted, useSelectedConnection } from '../connections/store.ts'
 
 export function TitleBar(): ReactNode {
   const connection = useSelectedConnection()
@@ -39,8 +39,8 @@ export function TitleBar(): ReactNode {
 }
 
 function ReadOnlySwitch({ connection }: { readonly connection: ConnectionView }): ReactNode {
-  const now = useNow()
-  if (!isLocked(connection)) {
+  const liftedFor = (connection.liftedUntil ?? 0) - useNow()
+  if (liftedFor > 0) {
     return (
       <Button
         tone="quiet"
@@ -48,7 +48,7 @@ function ReadOnlySwitch({ connection }: { readonly connection: ConnectionView })
         title="Make it read-only again"
         onClick={() => setLifted(connection.id, false)}
       >
-        <span className="numeric">Writable for {formatCountdown((connection.liftedUntil ?? now) - now)}</span>
+        <span className="numeric">Writable for {formatCountdown(liftedFor)}</span>
       </Button>
     )
   }

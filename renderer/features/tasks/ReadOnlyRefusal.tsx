@@ -4,7 +4,7 @@ import { LIMITS } from '../../../shared/model/limits.ts'
 import type { Obstacle } from '../../lib/task.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
-import { isLocked, setLifted, useConnections } from '../connections/store.ts'
+import { setLifted, useConnection } from '../connections/store.ts'
 
 interface ReadOnlyRefusalProps {
   readonly obstacle: Obstacle
@@ -12,11 +12,7 @@ interface ReadOnlyRefusalProps {
 }
 
 export function ReadOnlyRefusal({ obstacle, onCancel }: ReadOnlyRefusalProps): ReactNode {
-  const { connections, selectedId } = useConnections()
-  const named = obstacle.connections.length > 0 ? obstacle.connections : [selectedId]
-  const locked = connections.filter((connection) => named.includes(connection.id) && isLocked(connection))
-  // A copy reads a locked source freely, so only the connection that the refusal names is lifted.
-  const blocking = locked.findLast(({ name }) => obstacle.problem.message.includes(name)) ?? locked.at(-1)
+  const blocking = useConnection(obstacle.problem.connection)
 
   return (
     <Notice tone="warning" title={obstacle.problem.message}>

@@ -21,8 +21,11 @@ interface ExportDialogProps {
 export function ExportDialog({ session, selected }: ExportDialogProps): ReactNode {
   const { place } = session
   const { view } = session.store.getState()
-  const [options, change] = useDraft<{ format: 'ndjson' | 'csv'; where?: string; max?: number }>({ format: 'ndjson' })
   const task = useTask()
+  const [options, change] = useDraft<{ format: 'ndjson' | 'csv'; where?: string; max?: number }>(
+    { format: 'ndjson' },
+    task,
+  )
 
   async function exportTo(file: string): Promise<{ count: number; caveats: readonly string[] } | undefined> {
     if (selected) {

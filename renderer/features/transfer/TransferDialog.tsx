@@ -24,22 +24,25 @@ const WORDS = {
 
 export function TransferDialog({ transfer }: { readonly transfer: Transfer }): ReactNode {
   const { verb, place, source } = transfer
-  const [options, changeOptions] = useDraft<TransferOptions>({
-    target: verb === 'replay' ? place : { ...place, destination: '' },
-    edit: { set: [] },
-  })
-  const [report, setReport] = useState<TransferReport>()
   const task = useTask()
+  const [options, changeOptions] = useDraft<TransferOptions>(
+    {
+      target: verb === 'replay' ? place : { ...place, destination: '' },
+      edit: { set: [] },
+    },
+    task,
+  )
+  const [report, setReport] = useState<TransferReport>()
   const running = useRunning(task)
   const label = source.kind === 'file' ? 'Import' : WORDS[verb].label
   const editable = verb === 'replay' || verb === 'redrive'
+  // Messages came from this connection, so on any other a blank destination would not mean what it says.
+  const mayReturn = verb === 'redrive' && options.target.connection === place.connection
   const finished = report && !report.dryRun
   // An edit is seen as a diff before it goes.
   const needsPreview = hasEdit(options.edit) && !report?.dryRun
 
   function change(changed: Partial<TransferOptions>): void {
-    // A report, or a question still open, was about the old options.
-    task.cancel()
     setReport(undefined)
     changeOptions(changed)
   }
@@ -99,7 +102,7 @@ export function TransferDialog({ transfer }: { readonly transfer: Transfer }): R
       <fieldset className="stack" disabled={running}>
         <PlacePicker
           label="Target"
-          blank={verb === 'redrive' ? 'Where each message came from' : undefined}
+          blank={mayReturn ? 'Where each message came from' : undefined}
           place={options.target}
           onChange={(target) => change({ target })}
         />

@@ -1,26 +1,24 @@
 import { Timer, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SavedWatch } from '../../../shared/commands/watches.ts'
-import { run } from '../../lib/bridge.ts'
-import { useQuery } from '../../lib/use-query.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { closeDialog, Dialog } from '../../ui/Dialog.tsx'
 import { Empty } from '../../ui/Empty.tsx'
 import { Checkbox } from '../../ui/fields.tsx'
-import { orToast } from '../../ui/Toasts.tsx'
+import { ProblemNotice } from '../../ui/Notice.tsx'
 import { DataTable } from '../../ui/tables.tsx'
 import { PlaceLabel } from '../connections/PlaceLabel.tsx'
 import { openPlace } from '../workspace/store.ts'
-import { settingsOf, startWatch } from './start-watch.ts'
+import { deleteWatch, saveWatch, useSavedWatches } from './saved-watches.ts'
+import { startWatch } from './start-watch.ts'
 import { OUTCOMES } from './WatchFields.tsx'
 
 export default function WatchesDialog(): ReactNode {
-  const { value: watches, reload } = useQuery('watches.list', {})
-  const save = (watch: SavedWatch) => orToast(run('watches.save', watch)).then(reload)
+  const { value: watches, problem } = useSavedWatches()
 
   function start(watch: SavedWatch): void {
     closeDialog()
-    openPlace(startWatch(settingsOf(watch)).place)
+    openPlace(startWatch(watch).place)
   }
 
   const rows = watches?.map((watch) => [
@@ -34,25 +32,21 @@ export default function WatchesDialog(): ReactNode {
     <code key="cron">{watch.cron ?? 'continuous'}</code>,
     OUTCOMES.find(({ value }) => value === watch.outcome)?.label,
     <div key="actions" className="row">
-      <Checkbox label="Enabled" value={watch.enabled} onChange={(enabled) => save({ ...watch, enabled })} />
+      <Checkbox label="Enabled" value={watch.enabled} onChange={(enabled) => saveWatch({ ...watch, enabled })} />
       <Checkbox
         label="Start with the app"
         value={watch.startWithApp}
-        onChange={(startWithApp) => save({ ...watch, startWithApp })}
+        onChange={(startWithApp) => saveWatch({ ...watch, startWithApp })}
       />
       <Button disabled={!watch.enabled} onClick={() => start(watch)}>
         Start
       </Button>
-      <IconButton
-        label={`Delete ${watch.name}`}
-        icon={Trash2}
-        onClick={() => orToast(run('watches.delete', { name: watch.name })).then(reload)}
-      />
+      <IconButton label={`Delete ${watch.name}`} icon={Trash2} onClick={() => deleteWatch(watch.name)} />
     </div>,
   ])
 
   return (
-    <Dialog wide title="Saved watches">
+    <Dialog wide title="Saved watches" status={<ProblemNotice problem={problem} />}>
       {rows?.length === 0 ? (
         <Empty icon={Timer} title="No saved watches">
           Open a queue, set a schedule under Watch, and save it.

@@ -1,20 +1,20 @@
 import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { useDraft } from '../../lib/use-draft.ts'
 import { FormAndLog } from '../../ui/FormAndLog.tsx'
 import { Checkbox, NumberField, OptionalTextField, TextField } from '../../ui/fields.tsx'
 import type { ReadOptions } from '../reading/reader.ts'
 import type { Session } from '../workspace/session.ts'
 import { RequestLog } from './RequestLog.tsx'
 
+type Options = ReadOptions<'webhook.listen'>
+
+const DEFAULTS: Options = { host: '127.0.0.1', status: 200, unsubscribeOnStop: true }
+
 export function WebhookTab({ session }: { readonly session: Session }): ReactNode {
   const { reader, place } = session
-  const [options, change] = useDraft<ReadOptions<'webhook.listen'>>({
-    host: '127.0.0.1',
-    status: 200,
-    unsubscribeOnStop: true,
-  })
+  const options = useStore(session.store, (state) => state.webhook ?? DEFAULTS)
+  const change = (changed: Options) => session.store.setState({ webhook: { ...options, ...changed } })
   const url = useStore(reader.log, (log) => (log.command === 'webhook.listen' ? log.listening?.url : undefined))
 
   function answerWith(status: number | undefined): void {

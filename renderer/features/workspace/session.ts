@@ -2,10 +2,12 @@ import { createStore } from 'zustand'
 import type { Place } from '../../../shared/commands/define.ts'
 import type { DestinationView } from '../../../shared/commands/destinations.ts'
 import type { CommandInput } from '../../../shared/commands/index.ts'
+import type { SavedWatch } from '../../../shared/commands/watches.ts'
 import { run } from '../../lib/bridge.ts'
 import { Task } from '../../lib/task.ts'
 import { orToast } from '../../ui/Toasts.tsx'
 import type { Capture } from '../messages/capture.ts'
+import type { ReadOptions } from '../reading/reader.ts'
 import { Reader } from '../reading/reader.ts'
 
 export type WorkspaceTab = 'messages' | 'details' | 'diagnosis' | 'watch' | 'webhook'
@@ -21,6 +23,9 @@ export interface SessionState {
   readonly shape?: string
   readonly partName?: string
   readonly includeHandles?: boolean
+  /** The forms of work that goes on out of view, so that on return they show what is running. */
+  readonly watch?: SavedWatch
+  readonly webhook?: ReadOptions<'webhook.listen'>
 }
 
 export interface DestinationProps {
@@ -83,7 +88,6 @@ export class Session {
   close(): void {
     this.opening.cancel()
     this.work.cancel()
-    this.reader.stop()
-    this.store.getState().capture?.close()
+    this.reader.close()
   }
 }

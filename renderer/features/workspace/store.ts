@@ -43,6 +43,9 @@ function add(session: Session): Session {
 
 function show(session: Session): Session {
   const { connection } = session.place
+  // The sidebar does not list a copy, so nothing would lead back to it.
+  const left = useSessions.getState().current[connection]
+  if (left?.copyOf && left !== session) closeSession(left)
   useSessions.setState(({ current }) => ({ current: { ...current, [connection]: session } }))
   selectConnection(connection)
   return session

@@ -1,6 +1,6 @@
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
-import { applyChanges } from './exact-edit.ts'
+import { LineEndings } from './line-endings.ts'
 import { createModel, editorOptions } from './monaco.ts'
 
 export interface Marker {
@@ -29,19 +29,24 @@ export default function MonacoEditor(props: EditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   /** The exact text that the model stands for. */
-  const shown = useRef<string>(undefined)
+  const shown = useRef<{ text: string; readonly endings: LineEndings }>(undefined)
+  /** The clipboard's text, between a paste and the change that it makes. */
+  const pasted = useRef<string>(undefined)
   const readOnly = !onChange
 
-  const changed = useEffectEvent(({ changes }: editor.IModelContentChangedEvent) => {
-    shown.current = applyChanges(shown.current ?? '', changes)
-    onChange?.(shown.current)
+  const changed = useEffectEvent((model: editor.ITextModel, { changes }: editor.IModelContentChangedEvent) => {
+    if (!shown.current) return
+    const { endings } = shown.current
+    endings.follow(changes, model.getAlternativeVersionId(), pasted.current)
+    pasted.current = undefined
+    shown.current.text = endings.join(model.getLinesContent())
+    onChange?.(shown.current.text)
   })
   const moved = useEffectEvent((offset: number) => onCursor?.(offset))
 
   useEffect(() => {
     if (!host.current) return
     const created = editor.create(host.current, { ...editorOptions, model: null, readOnly, ariaLabel: label })
-    created.onDidChangeModelContent((event) => changed(event))
     created.onDidChangeCursorPosition(({ position }) => moved(created.getModel()?.getOffsetAt(position) ?? 0))
     shown.current = undefined
     setView(created)
@@ -54,15 +59,18 @@ export default function MonacoEditor(props: EditorProps): ReactNode {
   useEffect(() => {
     if (!view) return
     const previous = view.getModel()
-    if (previous && text === shown.current) {
+    if (previous && text === shown.current?.text) {
       editor.setModelLanguage(previous, language)
       return
     }
-    shown.current = text
     view.setModel(null)
     previous?.dispose()
     view.updateOptions({ wordWrap: text.length > WRAPPED_CHARACTERS ? 'off' : 'on' })
-    view.setModel(createModel(text, language))
+    const model = createModel(text, language)
+    shown.current = { text, endings: new LineEndings(text, model.getAlternativeVersionId()) }
+    // The editor's own event comes before an undo has set the version back.
+    model.onDidChangeContent((event) => changed(model, event))
+    view.setModel(model)
   }, [view, text, language])
 
   useEffect(() => {
@@ -84,5 +92,13 @@ export default function MonacoEditor(props: EditorProps): ReactNode {
     )
   }, [view, text, markers])
 
-  return <div ref={host} className="editor-host" />
+  return (
+    <div
+      ref={host}
+      className="editor-host"
+      onPasteCapture={({ clipboardData }) => {
+        pasted.current = clipboardData.getData('text/plain')
+      }}
+    />
+  )
 }

@@ -114,6 +114,8 @@ export const editorOptions = {
 
 export function createModel(text: string, language: string): editor.ITextModel {
   const model = editor.createModel(text, language)
+  // With no ending to go by, Enter would otherwise type CRLF on Windows alone.
+  if (!text.includes('\r')) model.setEOL(editor.EndOfLineSequence.LF)
   model.updateOptions({
     trimAutoWhitespace: false,
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
