@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { tempFolder } from '../support/temp-folder.ts'
 import { installFromMaven } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
+import { accepts, freePorts, LOOPBACK, SMALL_JVM, startProcess } from './process.ts'
 
 const VERSION = '6.3.3'
 const JOLOKIA_VERSION = '2.1.1'
@@ -20,9 +20,15 @@ export async function startActiveMq({ password = 'made-up-activemq-password' } =
   const [port, openWirePort, amqpPort, jolokiaPort] = await freePorts(4)
   const agent = join(home, 'lib', `jolokia-agent-jvm-${JOLOKIA_VERSION}-javaagent.jar`)
   const args = [
-    ...['-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-cp', join(home, 'lib', '*')],
+    '-Xmx512m',
+    ...SMALL_JVM,
+    '-cp',
+    join(home, 'lib', '*'),
     `-javaagent:${agent}=host=${LOOPBACK},port=${jolokiaPort},discoveryEnabled=false`,
-    ...[join(import.meta.dirname, 'ActiveMq.java'), folder.path, USER, password],
+    join(import.meta.dirname, 'ActiveMq.java'),
+    folder.path,
+    USER,
+    password,
     `tcp://${LOOPBACK}:${openWirePort}`,
     // Without the transformer, other protocols get an AMQP message's whole encoding as its body.
     `amqp://${LOOPBACK}:${amqpPort}?transport.transformer=jms`,

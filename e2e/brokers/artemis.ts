@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { installFromMaven } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
+import { accepts, freePorts, LOOPBACK, SMALL_JVM, startProcess } from './process.ts'
 
 const VERSION = '2.57.0'
 
@@ -12,8 +12,12 @@ export async function startArtemis() {
   )
   const [port] = await freePorts(1)
   const args = [
-    ...['-Xmx256m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-cp', join(home, 'lib', '*')],
-    ...[join(import.meta.dirname, 'Artemis.java'), `tcp://${LOOPBACK}:${port}?protocols=AMQP`],
+    '-Xmx256m',
+    ...SMALL_JVM,
+    '-cp',
+    join(home, 'lib', '*'),
+    join(import.meta.dirname, 'Artemis.java'),
+    `tcp://${LOOPBACK}:${port}?protocols=AMQP`,
   ]
   const server = await startProcess('java', args, { ready: () => accepts(port) })
   return { port, url: `amqp10://${LOOPBACK}:${port}`, stop: () => server.stop() }

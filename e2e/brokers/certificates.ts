@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { requireProgram, run } from './install.ts'
 
+const NEW_CERTIFICATE = 'req -x509 -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256'.split(' ')
+
 /** A throwaway authority, a server certificate for loopback, and a client certificate whose key has a passphrase. */
 export async function createCertificates(folder: string) {
   await requireProgram('openssl', 'openssl')
@@ -8,8 +10,14 @@ export async function createCertificates(folder: string) {
   const keyPassphrase = 'made-up-passphrase'
   const issue = (name: string, ...options: string[]) =>
     run('openssl', [
-      ...['req', '-x509', '-days', '2', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-subj', `/CN=${name}`],
-      ...['-keyout', file(`${name}.key`), '-out', file(`${name}.pem`), ...options],
+      ...NEW_CERTIFICATE,
+      '-subj',
+      `/CN=${name}`,
+      '-keyout',
+      file(`${name}.key`),
+      '-out',
+      file(`${name}.pem`),
+      ...options,
     ])
   const signed = ['-CA', file('ca.pem'), '-CAkey', file('ca.key'), '-addext', 'basicConstraints=CA:FALSE']
   await issue('ca', '-nodes')

@@ -2,17 +2,12 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { tempFolder } from '../support/temp-folder.ts'
 import { installFromMaven } from './install.ts'
-import { accepts, freePorts, LOOPBACK, startProcess } from './process.ts'
+import { accepts, freePorts, LOOPBACK, SMALL_JVM, startProcess } from './process.ts'
 
 const VERSION = '4.1.1'
 const USER = 'tester'
 const PASSWORD = 't3st#a@b:c/d%41?'
-const JAVA = [
-  '-Xmx768m',
-  '-XX:+UseSerialGC',
-  '-XX:TieredStopAtLevel=1',
-  '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn',
-]
+const JAVA = ['-Xmx768m', ...SMALL_JVM, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn']
 
 /** A real Kafka cluster in KRaft mode, from Apache's jars. Each broker has an open port and one that demands SASL. */
 export async function startKafka({ brokers = 1 } = {}) {

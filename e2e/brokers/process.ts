@@ -4,6 +4,8 @@ import net from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 export const LOOPBACK = '127.0.0.1'
+/** For a JVM that starts quickly and stays small. */
+export const SMALL_JVM = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1']
 const START_TIMEOUT_MS = 120_000
 
 export async function listen(server: net.Server, port = 0) {

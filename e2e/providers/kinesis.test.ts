@@ -88,8 +88,12 @@ test('shows the records within a KPL aggregate, and leaves its bytes and a damag
   const field = (number, bytes) => Buffer.concat([Buffer.of(number * 8 + 2, bytes.length), Buffer.from(bytes)])
   const part = (indexes, data) => field(3, Buffer.concat([Buffer.from(indexes, 'hex'), field(3, data)]))
   const packed = Buffer.concat([
-    ...[field(1, 'north'), field(1, 'south'), field(2, '42')],
-    ...[part('0801', '{"total":1.50}'), part('08001000', 'plain'), part('0800', [0xff])],
+    field(1, 'north'),
+    field(1, 'south'),
+    field(2, '42'),
+    part('0801', '{"total":1.50}'),
+    part('08001000', 'plain'),
+    part('0800', [0xff]),
   ])
   const bodies = [hash('md5', packed, 'buffer'), Buffer.alloc(16)].map((digest) =>
     Buffer.concat([Buffer.from('f3899ac2', 'hex'), packed, digest]),

@@ -1,6 +1,6 @@
 import type { Message } from '../../../shared/model/message.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed, OK, voidLease } from '../common/results.ts'
+import { outcomeUnknown, voidLease } from '../common/failures.ts'
+import { eachAccepted, failed, OK } from '../common/results.ts'
 import type { Delivery, ItemResult } from '../contract.ts'
 import { ackHeaders } from './browse.ts'
 import type { Frame, Link } from './link.ts'

@@ -1,8 +1,9 @@
 import type { Destination } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
+import { unless } from '../common/failures.ts'
 import { Inbox } from '../common/inbox.ts'
 import { beanStats, isAdvisory, type JmsDestination, JOLOKIA_UNUSABLE } from '../common/jolokia.ts'
-import { unless } from '../common/results.ts'
+import { parseJson } from '../common/json.ts'
 import type { Broker } from './broker.ts'
 import { browseFrames } from './browse.ts'
 import { isDeadLetterQueue, shownName, stompName } from './names.ts'
@@ -20,12 +21,9 @@ interface Advisory {
 
 /** The name in an advisory that a destination was added. */
 function addedName(body: Buffer): string | undefined {
-  try {
-    const { destination, operationType } = (JSON.parse(body.toString()) as Advisory).DestinationInfo ?? {}
-    return operationType ? undefined : destination?.string?.toString()
-  } catch {
-    return undefined
-  }
+  const { destination, operationType } =
+    (parseJson(body.toString()) as Advisory | null | undefined)?.DestinationInfo ?? {}
+  return operationType ? undefined : destination?.string?.toString()
 }
 
 /** A new subscriber to these topics is told of every existing destination, by a broker that can write them as JSON. */

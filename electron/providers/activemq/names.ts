@@ -1,5 +1,5 @@
+import { invalid } from '../common/failures.ts'
 import type { JmsDestination } from '../common/jolokia.ts'
-import { invalid } from '../common/send-fields.ts'
 
 export const SHARED_DEAD_LETTER_QUEUE = 'ActiveMQ.DLQ'
 

@@ -4,9 +4,9 @@ import { headerText, stringHeader, type TypedHeader, valueText } from '../../../
 import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { activeMqManifest } from '../../../shared/providers/activemq.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed, OK } from '../common/results.ts'
-import { invalid, numberAtMost, readSendFields } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
+import { eachAccepted, failed, OK, unconfirmed } from '../common/results.ts'
+import { numberAtMost, readSendFields } from '../common/send-fields.ts'
 import type { Adapted, ItemResult, Publish } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { DELAY_HEADER, FAILURE_CAUSE, GROUP_HEADER, RESERVED_HEADERS, TEXT_PROPERTIES } from './message.ts'
@@ -85,7 +85,9 @@ export function toFrame(outgoing: Outgoing, destination: string): SendFrame {
 
 export function adapt(message: Message): Adapted {
   const living = message.headers.filter(({ name }) => !DEATH_RECORD.includes(name))
-  const adapted = adaptWith(message, (losses) => {
+  const note =
+    living.length < message.headers.length ? `The record of its death (${FAILURE_CAUSE}) is dropped.` : undefined
+  const copy = (losses: string[]): Outgoing => {
     const body = requireBody(message.body, activeMqManifest)
     const headers: TypedHeader[] = []
     for (const header of living) {
@@ -103,9 +105,8 @@ export function adapt(message: Message): Adapted {
     const unfit = (name: string): boolean =>
       (name === PROPERTY.priority && tooUrgent) || (name === 'messageType' && !fitsTextMessage(body))
     return { ...parts, properties: parts.properties.filter(({ name }) => !unfit(name)), headers, body }
-  })
-  const note = `The record of its death (${FAILURE_CAUSE}) is dropped.`
-  return adapted.ok && living.length < message.headers.length ? { ...adapted, note } : adapted
+  }
+  return adaptWith(message, copy, note)
 }
 
 export async function sendFrames(
@@ -113,8 +114,6 @@ export async function sendFrames(
   destination: string,
   frames: readonly SendFrame[],
 ): Promise<ItemResult[]> {
-  const unconfirmed = (error: unknown): ItemResult =>
-    failed(error instanceof Failure && error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
   const results: ItemResult[] = []
   try {
     const link = await broker.sender(destination)

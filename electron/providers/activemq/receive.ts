@@ -1,6 +1,8 @@
 import { Failure } from '../../../shared/model/errors.ts'
+import { voidLease } from '../common/failures.ts'
 import type { JmsDestination } from '../common/jolokia.ts'
-import { byOwner, eachAccepted, voidLease } from '../common/results.ts'
+import { eachAccepted } from '../common/results.ts'
+import { settleByHolding } from '../common/settling.ts'
 import type { Delivery, ItemResult, Receive } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { type Holding, StompDelivery } from './holding.ts'
@@ -75,15 +77,9 @@ export function createReceive(broker: Broker, queue: JmsDestination): Receive {
     deadLetterRoute: ({ signal }) => deadLetterQueue(broker, queue, signal),
     take: (options, ctx) => take(broker, stompName(queue), options, ctx),
     settle: (deliveries, outcome, { signal }) =>
-      eachAccepted(deliveries, ownDelivery, (own) =>
-        byOwner(
-          own,
-          ({ holding }) => holding,
-          (holding, members) => {
-            if (outcome === 'dead-letter') return deadLetter(broker, queue, holding, members, signal)
-            return outcome === 'ack' ? holding.acknowledge(members) : holding.release(members)
-          },
-        ),
-      ),
+      settleByHolding(deliveries, ownDelivery, (holding, members) => {
+        if (outcome === 'dead-letter') return deadLetter(broker, queue, holding, members, signal)
+        return outcome === 'ack' ? holding.acknowledge(members) : holding.release(members)
+      }),
   }
 }

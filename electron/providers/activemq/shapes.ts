@@ -1,12 +1,10 @@
 import { headerText, valueText } from '../../../shared/model/headers.ts'
 import type { JsonObject } from '../../../shared/model/json.ts'
 import { PROPERTY } from '../../../shared/model/message.ts'
+import { EXAMPLE_MQ_ARN } from '../common/aws/arn.ts'
 import { bodyAs } from '../common/bytes.ts'
 import type { Shape, ShapeItem } from '../contract.ts'
 import { splitName } from './names.ts'
-
-/** A broker does not know its own ARN. */
-const EXAMPLE_ARN = 'arn:aws:mq:us-east-1:000000000000:broker:example:b-00000000-0000-0000-0000-000000000000'
 
 function lambdaMessage({ message }: ShapeItem, destination: string): JsonObject {
   const property = (name: string): string | null => headerText(message.properties, name) ?? null
@@ -38,7 +36,7 @@ export const shapes: readonly Shape[] = [
     batches: true,
     build: (items, { destination }) => ({
       eventSource: 'aws:mq',
-      eventSourceArn: EXAMPLE_ARN,
+      eventSourceArn: EXAMPLE_MQ_ARN,
       messages: items.map((item) => lambdaMessage(item, destination)),
     }),
   },

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring'
 import type { DestinationKind } from '../../../shared/model/destination.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Product } from './peer.ts'
 
 /** A destination, and how this broker wants it addressed. */

@@ -1,5 +1,5 @@
 import type { DestinationDetails } from '../../../shared/model/destination.ts'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { deliveryCounts, keepsFailing, NO_MESSAGES_SEEN, runChecks, type Verdict } from '../common/checks.ts'
 import { settingRows } from '../common/details.ts'
 import type { Browse, Ctx, Endpoint, Evidence, OpenOptions } from '../contract.ts'
@@ -29,7 +29,7 @@ async function check(peer: Peer, node: Node, { create }: OpenOptions, { signal }
     )
     // A key that may only send, and a queue with sessions, refuse the link although the node exists.
     await attached.catch((error: unknown) => {
-      if (!(error instanceof Failure) || error.code !== 'forbidden') throw error
+      if (!isFailure(error, 'forbidden')) throw error
     })
     return
   }

@@ -5,8 +5,9 @@ import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/mes
 import { amqp10Manifest } from '../../../shared/providers/amqp10.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { adaptWith, carriedParts } from '../common/adapt.ts'
+import { invalid } from '../common/failures.ts'
 import { flattenHeaders, lastOfEachName, repeatedName } from '../common/flat-headers.ts'
-import { invalid, numberAtMost, readSendFields } from '../common/send-fields.ts'
+import { numberAtMost, readSendFields } from '../common/send-fields.ts'
 import type { Adapted } from '../contract.ts'
 import { encode, type Typed, typed } from './rhea-internals.ts'
 import { fieldSection, isBody, JMS_MESSAGE_TYPE, JMS_TYPE_CODES, readSections, section } from './sections.ts'
@@ -15,8 +16,23 @@ import { isAmqpDecimal, NULL, string, symbol, toAmqp } from './values.ts'
 
 /** Application properties hold no lists or maps, and AMQP has no decimal of unlimited width. */
 const CARRIED_TYPES: readonly TypedHeader['type'][] = [
-  ...(['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'int64', 'uint64', 'float', 'double'] as const),
-  ...(['binary', 'timestamp', 'uuid', 'symbol', 'char', 'boolean', 'null'] as const),
+  'int8',
+  'uint8',
+  'int16',
+  'uint16',
+  'int32',
+  'uint32',
+  'int64',
+  'uint64',
+  'float',
+  'double',
+  'binary',
+  'timestamp',
+  'uuid',
+  'symbol',
+  'char',
+  'boolean',
+  'null',
 ]
 const BROKERS_ANNOTATION =
   /^x-(exchange|routing-key|(first|last)-death-.*|(delivery|acquired)-count|opt-(deaths|jms-.*|ORIG-.*|enqueue.*|sequence-number|lock.*|deadletter-source|message-state))$/

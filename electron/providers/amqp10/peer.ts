@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import rhea, { type Connection, type ConnectionOptions, type EventContext } from 'rhea'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { addressText } from '../common/broker-url.ts'
 import { Lifetime } from '../common/lifetime.ts'
 import { linkLost, networkFailure } from '../common/network-errors.ts'
@@ -44,7 +44,7 @@ export class Peer {
       return peer
     } catch (error) {
       await peer.close()
-      if (!(error instanceof Failure) || error.code !== 'unreachable') throw error
+      if (!isFailure(error, 'unreachable')) throw error
       // RabbitMQ hangs up on an unknown virtual host without saying so.
       throw new Failure(error.code, error.message, 'Check the virtual host, the port, and whether it needs amqp10s://.')
     }

@@ -1,6 +1,6 @@
 import type { EventContext, Sender, Delivery as Transfer } from 'rhea'
 import { errorText, Failure } from '../../../shared/model/errors.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
+import { outcomeUnknown } from '../common/failures.ts'
 import { eachAccepted, failed, OK } from '../common/results.ts'
 import type { ItemResult, Publish } from '../contract.ts'
 import type { Node } from './addresses.ts'

@@ -1,7 +1,7 @@
 import type { Destination, Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
+import { unless } from '../common/failures.ts'
 import { beanStats, isAdvisory, JOLOKIA_UNUSABLE, type Jolokia } from '../common/jolokia.ts'
-import { unless } from '../common/results.ts'
 import { type Node, TOPIC_PREFIX } from './addresses.ts'
 import { withChannel } from './channel.ts'
 import { openManagement } from './management.ts'

@@ -2,7 +2,8 @@ import type { Risk } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import { headerText } from '../../../shared/model/headers.ts'
 import { PROPERTY } from '../../../shared/model/message.ts'
-import { byOwner, eachAccepted, unless, voidLease } from '../common/results.ts'
+import { unless, voidLease } from '../common/failures.ts'
+import { settleByHolding } from '../common/settling.ts'
 import type { Delivery, ReadCtx, Receive, TakeOptions } from '../contract.ts'
 import { DEAD_LETTER_SUFFIX, type Node, nodeFor } from './addresses.ts'
 import { HeldDelivery, Holding } from './holding.ts'
@@ -103,13 +104,7 @@ export function createReceive(peer: Peer, node: Node): Receive {
         if (outcome === 'dead-letter' && !(route && survivesRejection(delivery))) throw NO_ROUTE
         return delivery
       }
-      return eachAccepted(deliveries, accept, (accepted) =>
-        byOwner(
-          accepted,
-          ({ holding }) => holding,
-          (holding, members) => holding.settle(members, outcome),
-        ),
-      )
+      return settleByHolding(deliveries, accept, (holding, members) => holding.settle(members, outcome))
     },
   }
 }

@@ -17,8 +17,19 @@ const FIRST_CODE = 0x70
 export const FIELDS = {
   header: ['durable', 'priority', 'ttl', 'first-acquirer', 'delivery-count'],
   properties: [
-    ...['message-id', 'user-id', 'to', 'subject', 'reply-to', 'correlation-id', 'content-type', 'content-encoding'],
-    ...['absolute-expiry-time', 'creation-time', 'group-id', 'group-sequence', 'reply-to-group-id'],
+    'message-id',
+    'user-id',
+    'to',
+    'subject',
+    'reply-to',
+    'correlation-id',
+    'content-type',
+    'content-encoding',
+    'absolute-expiry-time',
+    'creation-time',
+    'group-id',
+    'group-sequence',
+    'reply-to-group-id',
   ],
 }
 

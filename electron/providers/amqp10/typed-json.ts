@@ -2,7 +2,7 @@ import { errorText, Failure } from '../../../shared/model/errors.ts'
 import { type ScalarType, type TypedValue, valueText } from '../../../shared/model/headers.ts'
 import type { Json } from '../../../shared/model/json.ts'
 import { parseExactJson } from '../../support/exact-json.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Typed } from './rhea-internals.ts'
 import { fromAmqp, pairsOf, typeName } from './values.ts'
 

@@ -1,5 +1,6 @@
 import { type TypedHeader, type TypedValue, valueText } from '../../../shared/model/headers.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
+import { doubleText, floatText } from '../common/float-text.ts'
 import { type DecimalFormat, decimalBytes, decimalDigits, decimalWidth, isDecimalFormat } from './decimals.ts'
 import { type Typed, typed } from './rhea-internals.ts'
 
@@ -27,20 +28,6 @@ export function typeName({ type }: Typed): string {
   return { true: 'boolean', false: 'boolean', vbin: 'binary', str: 'string', sym: 'symbol' }[name] ?? name
 }
 
-/** The shortest digits that give the same 32 bits. */
-function floatText(value: number): string {
-  for (let digits = 1; digits < 10; digits++) {
-    const short = Number(value.toPrecision(digits))
-    if (Object.is(Math.fround(short), value)) return decimalText(short)
-  }
-  return decimalText(value)
-}
-
-function decimalText(value: number): string {
-  if (Object.is(value, -0)) return '-0.0'
-  return /^-?\d+$/.test(String(value)) ? `${value}.0` : String(value)
-}
-
 export function fromAmqp(amqp: Typed): Refined {
   const name = typeName(amqp)
   const { value } = amqp
@@ -62,7 +49,7 @@ export function fromAmqp(amqp: Typed): Refined {
     case 'float':
       return { type: name, value: floatText(Number(value)) }
     case 'double':
-      return { type: name, value: decimalText(Number(value)) }
+      return { type: name, value: doubleText(Number(value)) }
     case 'char':
       return { type: name, value: String.fromCodePoint(Math.min(Number(value), 0x10ffff)) }
     case 'uuid':

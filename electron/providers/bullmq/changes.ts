@@ -6,8 +6,10 @@ import { type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { bullMqManifest } from '../../../shared/providers/redis.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { invalid } from '../common/failures.ts'
+import { parseJson } from '../common/json.ts'
 import { sent } from '../common/redis/sent.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import type { Action, Publish } from '../contract.ts'
 import type { JobQueue, State } from './jobs.ts'
 
@@ -49,7 +51,10 @@ export function jobActions(target: JobQueue, state: State): Action[] {
     effect: Action['effect'],
     change: (job: Job) => Promise<void>,
   ): Action => ({
-    ...{ name, label, effect, fields: [] },
+    name,
+    label,
+    effect,
+    fields: [],
     run: ({ id = '' }) =>
       withQueue(target, async (queue) => {
         const job = await answer(target, queue.getJob(id))
@@ -70,12 +75,8 @@ export function jobActions(target: JobQueue, state: State): Action[] {
 }
 
 function checkedJson(what: string, text: string): string {
-  try {
-    JSON.parse(text)
-    return text
-  } catch {
-    throw invalid(`${what} is not JSON, so no worker could read the job.`, 'Give JSON.')
-  }
+  if (parseJson(text) !== undefined) return text
+  throw invalid(`${what} is not JSON, so no worker could read the job.`, 'Give JSON.')
 }
 
 function dataOf({ body }: Pick<Outgoing, 'body'>): string {

@@ -1,6 +1,6 @@
 import type { CheckResults } from '../../../shared/model/findings.ts'
 import { NO_MESSAGES_SEEN, runChecks } from '../common/checks.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Evidence } from '../contract.ts'
 import { type JobQueue, keyOf } from './jobs.ts'
 

@@ -94,7 +94,11 @@ function jobMessage(queue: JobQueue, state: State, id: string, fields: ReadonlyM
   if (opts.attempts) properties.push({ name: 'attempts', type: 'uint32', value: String(opts.attempts) })
   if (opts.backoff) properties.push(stringHeader('backoff', JSON.stringify(opts.backoff)))
   return {
-    ...{ id, properties, deliveries, headers: [], source: queue.name },
+    id,
+    properties,
+    deliveries,
+    headers: [],
+    source: queue.name,
     body: fields.get('data') ?? null,
     sentAt: number('timestamp'),
     redelivered: deliveries > 1,
@@ -103,11 +107,19 @@ function jobMessage(queue: JobQueue, state: State, id: string, fields: ReadonlyM
         ? { origin: queue.name, reason: failedReason, count: attemptsMade, at: number('finishedOn') }
         : undefined,
     native: {
-      ...{ name: text('name'), state, attemptsMade, failedReason, opts },
+      name: text('name'),
+      state,
+      attemptsMade,
+      failedReason,
+      opts,
       stalledCounter: number('stc') ?? number('stalledCounter') ?? 0,
       stacktrace: parsed(text('stacktrace')),
-      ...{ progress: text('progress'), returnvalue: text('returnvalue'), parentKey: text('parentKey') },
-      ...{ delay: number('delay'), processedOn: number('processedOn'), finishedOn: number('finishedOn') },
+      progress: text('progress'),
+      returnvalue: text('returnvalue'),
+      parentKey: text('parentKey'),
+      delay: number('delay'),
+      processedOn: number('processedOn'),
+      finishedOn: number('finishedOn'),
     },
   }
 }

@@ -6,13 +6,13 @@ import type { Adapted } from '../contract.ts'
 import { failed } from './results.ts'
 
 /** Runs a provider's adaptation, which names each loss as it goes and throws for what cannot be carried at all. */
-export function adaptWith(message: Message, build: (losses: string[]) => Outgoing): Adapted {
+export function adaptWith(message: Message, build: (losses: string[]) => Outgoing, note?: string): Adapted {
   try {
     if (message.unreadable) {
       throw new Failure('unsupported', message.unreadable, "Move it with the broker's own tools.")
     }
     const losses: string[] = []
-    return { ok: true, outgoing: build(losses), losses }
+    return { ok: true, outgoing: build(losses), losses, note }
   } catch (error) {
     return failed(error)
   }

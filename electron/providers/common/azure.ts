@@ -1,5 +1,5 @@
 import type { BrokerUrlSettings } from '../../../shared/providers/fields.ts'
-import { invalid } from './send-fields.ts'
+import { invalid } from './failures.ts'
 
 export interface AzureNamespace {
   readonly host: string

@@ -1,4 +1,4 @@
-import { Failure } from '../../../shared/model/errors.ts'
+import { isFailure } from '../../../shared/model/errors.ts'
 import type { TestStep } from '../../../shared/model/findings.ts'
 import type { Connection, Ctx } from '../contract.ts'
 import { NO_DESTINATION, runSteps, type Step } from './test-steps.ts'
@@ -38,7 +38,7 @@ export async function* testByConnecting<Opened extends Connection>(
             const { kind, name } = await connection.open(destination, {}, ctx)
             return `The ${kind} "${name}" can be opened.`
           } catch (error) {
-            if (error instanceof Failure && error.code === 'needs-consent') return { notTested: error.message }
+            if (isFailure(error, 'needs-consent')) return { notTested: error.message }
             throw error
           }
         },

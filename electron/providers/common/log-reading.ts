@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message, Start } from '../../../shared/model/message.ts'
-import { invalid } from './send-fields.ts'
+import { invalid } from './failures.ts'
 
 export type PartitionStart =
   Exclude<Start, { readonly kind: 'after' }> | { readonly kind: 'after'; readonly position: string }

@@ -69,11 +69,3 @@ export function linkLost(where: string): Failure {
     'Check that the broker is running, and try again.',
   )
 }
-
-export function outcomeUnknown(cause: string): Failure {
-  return new Failure(
-    'timeout',
-    `${cause} The broker may or may not have carried this out.`,
-    'Look at the destination before trying again.',
-  )
-}

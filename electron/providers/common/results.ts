@@ -1,5 +1,6 @@
-import { Failure, type Problem, toProblem } from '../../../shared/model/errors.ts'
+import { isFailure, type Problem, toProblem } from '../../../shared/model/errors.ts'
 import type { ItemResult } from '../contract.ts'
+import { outcomeUnknown } from './failures.ts'
 
 export const OK: ItemResult = { ok: true }
 
@@ -7,18 +8,9 @@ export function failed(error: unknown): { readonly ok: false; readonly error: Pr
   return { ok: false, error: toProblem(error) }
 }
 
-export function voidLease(reason: string): Failure {
-  return new Failure('lease-void', reason, 'Receive the message again.')
-}
-
-/** Resolves to `undefined` where a read fails with one of these codes, for facts that are good to have. */
-export async function unless<T>(codes: readonly Problem['code'][], read: Promise<T>): Promise<T | undefined> {
-  try {
-    return await read
-  } catch (error) {
-    if (error instanceof Failure && codes.includes(error.code)) return undefined
-    throw error
-  }
+/** The result of a request that was written. If the link dropped before the answer, it may have been carried out. */
+export function unconfirmed(error: unknown): ItemResult {
+  return failed(isFailure(error, 'unreachable') ? outcomeUnknown(error.message) : error)
 }
 
 /** One result for each item, in order: a refusal where `accept` throws, and else what `run` gives for it. */
@@ -52,4 +44,13 @@ export async function byOwner<Item, Owner>(
   )
   const results = new Map(settled)
   return items.map((item) => results.get(ownerOf(item))?.next().value as ItemResult)
+}
+
+/** For a batch that is too large, or that is refused whole over one item. The first half goes first. */
+export async function inHalves<Item>(
+  items: readonly Item[],
+  run: (half: Item[]) => Promise<ItemResult[]>,
+): Promise<ItemResult[]> {
+  const middle = Math.ceil(items.length / 2)
+  return [...(await run(items.slice(0, middle))), ...(await run(items.slice(middle)))]
 }

@@ -1,11 +1,7 @@
-import { Failure } from '../../../shared/model/errors.ts'
 import { valueText } from '../../../shared/model/headers.ts'
 import type { Outgoing } from '../../../shared/model/message.ts'
 import type { ProviderManifest, SendField } from '../../../shared/providers/manifest.ts'
-
-export function invalid(message: string, hint: string): Failure {
-  return new Failure('invalid-input', message, hint)
-}
+import { invalid } from './failures.ts'
 
 function checkValue({ name, type, choices }: SendField, text: string): void {
   const allowed = type === 'boolean' ? ['true', 'false'] : choices

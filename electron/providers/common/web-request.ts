@@ -4,7 +4,7 @@ import { Failure } from '../../../shared/model/errors.ts'
 import type { RequestSettings } from '../../../shared/providers/web-feeds.ts'
 import type { Connection, Endpoint, Provider } from '../contract.ts'
 import { type Address, HTTP_SCHEMES, parseBrokerUrl, type Schemes } from './broker-url.ts'
-import { invalid } from './send-fields.ts'
+import { invalid } from './failures.ts'
 import { networkSteps, runSteps } from './test-steps.ts'
 import { loadTls, type TlsOptions } from './tls.ts'
 

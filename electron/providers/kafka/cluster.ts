@@ -1,5 +1,5 @@
 import { listOffsetsV2, metadataV4 } from '@platformatic/kafka'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { type Address, addressText } from '../common/broker-url.ts'
 import { linkLost } from '../common/network-errors.ts'
 import { OnDemand } from '../common/on-demand.ts'
@@ -103,7 +103,7 @@ export class Cluster {
         this.#reachedAt = address
         return link
       } catch (error) {
-        if (!(error instanceof Failure) || error.code !== 'unreachable') throw error
+        if (!isFailure(error, 'unreachable')) throw error
         firstFailure ??= error
       }
     }

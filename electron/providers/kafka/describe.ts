@@ -1,7 +1,7 @@
 import { ConfigResourceTypes, describeConfigsV1 } from '@platformatic/kafka'
 import type { Destination, DestinationDetails } from '../../../shared/model/destination.ts'
 import { settingRows, table } from '../common/details.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import { type Cluster, EARLIEST, LATEST, type Topic } from './cluster.ts'
 import { groupsOf, lagOf } from './groups.ts'
 

@@ -1,6 +1,6 @@
 import { describeGroupsV1, listGroupsV1, listGroupsV4, offsetFetchV3 } from '@platformatic/kafka'
 import pMap from 'p-map'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Cluster, Topic } from './cluster.ts'
 
 export interface Group {

@@ -1,4 +1,4 @@
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { kafkaManifest } from '../../../shared/providers/kafka.ts'
 import { testByConnecting } from '../common/connection-test.ts'
 import { networkSteps, notTested, type Step } from '../common/test-steps.ts'
@@ -15,7 +15,7 @@ async function connect(config: Config): Promise<Connection> {
   const cluster = new Cluster(config)
   await cluster.topics([]).catch(async (error: unknown) => {
     await cluster.close()
-    if (config.sasl || !(error instanceof Failure) || error.code !== 'unreachable') throw error
+    if (config.sasl || !isFailure(error, 'unreachable')) throw error
     // A broker that wants a login hangs up without saying so.
     throw new Failure('unreachable', error.message, `${error.hint} If it needs SASL, give a user and password.`)
   })

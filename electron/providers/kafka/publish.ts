@@ -1,13 +1,13 @@
 import { randomInt } from 'node:crypto'
 import { type MessageRecord, murmur2, produceV3, produceV7 } from '@platformatic/kafka'
-import { Failure } from '../../../shared/model/errors.ts'
+import { isFailure } from '../../../shared/model/errors.ts'
 import type { Outgoing } from '../../../shared/model/message.ts'
 import { kafkaManifest } from '../../../shared/providers/kafka.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { adaptWith, carriedParts } from '../common/adapt.ts'
+import { outcomeUnknown } from '../common/failures.ts'
 import { flattenHeaders, headerBytes } from '../common/flat-headers.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { byOwner, eachAccepted, failed } from '../common/results.ts'
+import { byOwner, eachAccepted, failed, inHalves, unconfirmed } from '../common/results.ts'
 import { numberAtMost, readSendFields } from '../common/send-fields.ts'
 import type { ItemResult, Publish } from '../contract.ts'
 import type { Cluster, Topic } from './cluster.ts'
@@ -38,12 +38,9 @@ function toRecord(outgoing: Outgoing, { name, partitions }: Topic, keylessPartit
 }
 
 async function produce(link: Link, records: MessageRecord[]): Promise<ItemResult[]> {
-  const inHalves = async (): Promise<ItemResult[]> => {
-    const half = Math.ceil(records.length / 2)
-    return [...(await produce(link, records.slice(0, half))), ...(await produce(link, records.slice(half)))]
-  }
+  const halved = (): Promise<ItemResult[]> => inHalves(records, (half) => produce(link, half))
   const bytes = records.reduce((sum, { value }) => sum + (value?.length ?? 0), 0)
-  if (records.length > 1 && bytes > BATCH_BYTES) return inHalves()
+  if (records.length > 1 && bytes > BATCH_BYTES) return halved()
   if (link.failure) return records.map(() => failed(link.failure))
   try {
     const answer = await link.call([produceV7.api, produceV3.api], ALL_REPLICAS, REPLICATION_TIMEOUT_MS, records, {})
@@ -51,10 +48,9 @@ async function produce(link: Link, records: MessageRecord[]): Promise<ItemResult
     if (!confirm) throw outcomeUnknown('The answer left these records out.')
     return records.map((_, index) => ({ ok: true, id: `${confirm.index}:${confirm.baseOffset + BigInt(index)}` }))
   } catch (error) {
-    if (!(error instanceof Failure)) throw error
     // One bad record makes the broker refuse its whole batch, of which nothing is then stored.
-    if (records.length > 1 && ['too-large', 'invalid-input'].includes(error.code)) return inHalves()
-    return records.map(() => failed(error.code === 'unreachable' ? outcomeUnknown(error.message) : error))
+    if (records.length > 1 && isFailure(error, 'too-large', 'invalid-input')) return halved()
+    return records.map(() => unconfirmed(error))
   }
 }
 

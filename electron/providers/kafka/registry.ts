@@ -1,4 +1,4 @@
-import { errorText, Failure } from '../../../shared/model/errors.ts'
+import { errorText, isFailure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import type { AdminApi } from '../common/http.ts'
@@ -76,7 +76,7 @@ export class RegistryDecoder {
       )
     } catch (error) {
       this.#ctx.signal.throwIfAborted()
-      const isDown = error instanceof Failure && error.code === 'unreachable'
+      const isDown = isFailure(error, 'unreachable')
       this.#misses += isDown ? MOST_MISSES : 1
       const rest = this.#misses >= MOST_MISSES ? ' No more schemas are looked up in this read.' : ''
       this.#ctx.note(`Records of schema ${id} are shown undecoded. ${errorText(error)}${rest}`)

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto'
 import protobuf from 'protobufjs'
 import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
+import { parseJson } from '../common/json.ts'
 
 // The Kinesis Producer Library packs many records into one: four marker bytes, this message, and its MD5.
 
@@ -23,12 +24,8 @@ interface Aggregate {
 function contentMembers(data: Buffer): string {
   const bodyEncoding = isUtf8(data) ? 'utf8' : 'base64'
   const body = data.toString(bodyEncoding)
-  try {
-    // Parsed only as a check, so that numbers keep their spelling.
-    if (bodyEncoding === 'utf8' && JSON.parse(body) !== undefined) return `"json":${body}`
-  } catch {
-    // It is text of another kind.
-  }
+  // Parsed only as a check, so that numbers keep their spelling.
+  if (bodyEncoding === 'utf8' && parseJson(body) !== undefined) return `"json":${body}`
   return `"body":${JSON.stringify(body)},"bodyEncoding":"${bodyEncoding}"`
 }
 

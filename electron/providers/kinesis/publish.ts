@@ -7,9 +7,9 @@ import { kinesisManifest } from '../../../shared/providers/kinesis.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
 import { serviceFailure } from '../common/aws/errors.ts'
 import { bodyAs } from '../common/bytes.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed } from '../common/results.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { invalid, outcomeUnknown } from '../common/failures.ts'
+import { eachAccepted, failed, unconfirmed } from '../common/results.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import type { ItemResult, Publish } from '../contract.ts'
 import type { Stream } from './stream.ts'
 
@@ -67,8 +67,7 @@ async function put({ kinesis, ref }: Stream, Records: readonly PutRecordsRequest
       return failed(serviceFailure(ErrorCode, ErrorMessage, kinesis.context(action)))
     })
   } catch (error) {
-    const unanswered = error instanceof Failure && error.code === 'unreachable'
-    return Records.map(() => failed(unanswered ? outcomeUnknown(error.message) : error))
+    return Records.map(() => unconfirmed(error))
   }
 }
 

@@ -5,7 +5,7 @@ import {
   type GetShardIteratorInput,
   type Shard,
 } from '@aws-sdk/client-kinesis'
-import { Failure } from '../../../shared/model/errors.ts'
+import { isFailure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { pause } from '../../support/pause.ts'
 import { subRecords } from './aggregate.ts'
@@ -123,7 +123,7 @@ export class ShardReader {
       try {
         return await request()
       } catch (error) {
-        if (!(error instanceof Failure) || error.code !== 'throttled' || tries === THROTTLED_TRIES) throw error
+        if (!isFailure(error, 'throttled') || tries === THROTTLED_TRIES) throw error
         await pause(POLL_MS * tries, this.#signal)
       }
     }

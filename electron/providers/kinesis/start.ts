@@ -1,7 +1,7 @@
 import type { Shard } from '@aws-sdk/client-kinesis'
 import type { Message } from '../../../shared/model/message.ts'
+import { invalid } from '../common/failures.ts'
 import { anchoredTime, type PartitionStart, positionExpired, timeAnchor } from '../common/log-reading.ts'
-import { invalid } from '../common/send-fields.ts'
 import { type IteratorStart, ShardReader } from './shard-reader.ts'
 import type { Stream } from './stream.ts'
 

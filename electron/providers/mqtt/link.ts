@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Socket } from 'node:net'
 import { type IConnackPacket, MqttClient } from 'mqtt'
-import { errorText, Failure } from '../../../shared/model/errors.ts'
+import { errorText, Failure, isFailure } from '../../../shared/model/errors.ts'
 import { addressText } from '../common/broker-url.ts'
 import { Lifetime } from '../common/lifetime.ts'
 import { errorCode, linkLost, networkFailure } from '../common/network-errors.ts'
@@ -45,7 +45,7 @@ export class Link {
       return link
     } catch (error) {
       await link.close()
-      if (config.version || !(error instanceof Failure) || error.code !== 'unsupported') throw error
+      if (config.version || !isFailure(error, 'unsupported')) throw error
       return Link.open({ ...config, version: '3.1.1' }, signal)
     }
   }

@@ -6,10 +6,11 @@ import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/mes
 import { mqttManifest } from '../../../shared/providers/mqtt.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { invalid } from '../common/failures.ts'
 import { flattenHeaders } from '../common/flat-headers.ts'
-import { errorCode, outcomeUnknown } from '../common/network-errors.ts'
-import { failed, OK } from '../common/results.ts'
-import { invalid, numberAtMost, readSendFields } from '../common/send-fields.ts'
+import { errorCode } from '../common/network-errors.ts'
+import { failed, OK, unconfirmed } from '../common/results.ts'
+import { numberAtMost, readSendFields } from '../common/send-fields.ts'
 import type { Adapted, ItemResult, Publish } from '../contract.ts'
 import type { Qos } from './config.ts'
 import type { Link } from './link.ts'
@@ -18,6 +19,7 @@ import { isFilter, matches } from './topics.ts'
 const NOT_AUTHORIZED = '135'
 /** MQTT 3.1.1 does not say how many may be unconfirmed at once, and this is the usual limit. */
 const DEFAULT_WINDOW = 20
+const NOT_RETAINED = "The copy is not retained, so the topic's retained message stays as it is."
 const LONGEST_FIELD = 65_535
 const LONGEST_EXPIRY_MS = 0xffffffff * 1000
 
@@ -89,14 +91,15 @@ async function sendOne(link: Link, opened: string, outgoing: Outgoing): Promise<
     await link.life.answer(link.client.publishAsync(...toPacket(link, opened, outgoing)))
     return OK
   } catch (error) {
-    if (error instanceof Failure) return failed(error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
+    if (error instanceof Failure) return unconfirmed(error)
     const code = errorCode(error) === NOT_AUTHORIZED ? 'forbidden' : 'broker'
     return failed(new Failure(code, errorText(error), "Check the user's ACL for this topic, and the broker's log."))
   }
 }
 
 function adapt(link: Link, opened: string, message: Message): Adapted {
-  const adapted = adaptWith(message, (losses) => {
+  const note = message.native.retain === true ? NOT_RETAINED : undefined
+  const copy = (losses: string[]): Outgoing => {
     const body = requireBody(message.body, mqttManifest)
     const { properties, correlationId } = carriedParts(message, mqttManifest, losses)
     const { source } = message
@@ -114,9 +117,8 @@ function adapt(link: Link, opened: string, message: Message): Adapted {
       losses.push('The headers and properties are dropped: MQTT 3.1.1 has none.')
     }
     return { body, headers: [], properties: topic }
-  })
-  const note = "The copy is not retained, so the topic's retained message stays as it is."
-  return adapted.ok && message.native.retain === true ? { ...adapted, note } : adapted
+  }
+  return adaptWith(message, copy, note)
 }
 
 export function topicPublish(link: Link, opened: string): Publish {

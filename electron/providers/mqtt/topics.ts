@@ -1,4 +1,4 @@
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 
 export function isFilter(name: string): boolean {
   return /[+#]/.test(name)

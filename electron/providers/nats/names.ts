@@ -1,4 +1,4 @@
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 
 export type Name =
   | { readonly kind: 'subject'; readonly subject: string }

@@ -5,10 +5,10 @@ import { stringHeader, type TypedHeader, valueText } from '../../../shared/model
 import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { natsManifest } from '../../../shared/providers/nats.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { invalid, outcomeUnknown } from '../common/failures.ts'
 import { flattenHeaders } from '../common/flat-headers.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed, OK } from '../common/results.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { eachAccepted, failed, OK, unconfirmed } from '../common/results.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { Adapted, ItemResult, Publish } from '../contract.ts'
 import { natsFailure } from './errors.ts'
@@ -31,6 +31,8 @@ interface PublishAnswer {
 
 /** A stream obeys these: they would have a copy swallowed, refused or expired, or make it purge others. */
 const INSTRUCTION = /^Nats-(Msg-Id$|Expected-|Rollup$|TTL$|Batch-|Schedule|Incr$)/i
+const INSTRUCTIONS_DROPPED =
+  "Nats-Msg-Id and JetStream's other instructions are left out, so that the copy is simply stored."
 const UNCONFIRMED_AT_ONCE = 256
 
 const fitsHeader = (header: TypedHeader): boolean =>
@@ -60,7 +62,8 @@ function toPacket(outgoing: Outgoing, filters: readonly string[]): Packet {
 }
 
 function adapt(message: Message, filters: readonly string[]): Adapted {
-  const adapted = adaptWith(message, (losses) => {
+  const note = message.headers.some(({ name }) => INSTRUCTION.test(name)) ? INSTRUCTIONS_DROPPED : undefined
+  const copy = (losses: string[]): Outgoing => {
     const body = requireBody(message.body, natsManifest)
     if (carriedParts(message, natsManifest, losses).properties.length > 0) losses.push('The reply address is dropped.')
     const kept = message.headers.filter((header) => {
@@ -70,13 +73,8 @@ function adapt(message: Message, filters: readonly string[]): Adapted {
     const { source } = message
     const properties = source && !onlySubject(filters) ? [stringHeader('natsSubject', source)] : []
     return { body, headers: flattenHeaders(kept, losses), properties }
-  })
-  const note = "Nats-Msg-Id and JetStream's other instructions are left out, so that the copy is simply stored."
-  return adapted.ok && message.headers.some(({ name }) => INSTRUCTION.test(name)) ? { ...adapted, note } : adapted
-}
-
-function unconfirmed(error: unknown): ItemResult {
-  return failed(error instanceof Failure && error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
+  }
+  return adaptWith(message, copy, note)
 }
 
 /** The server reports a forbidden subject apart from any message, and before it answers the flush. */

@@ -2,9 +2,11 @@ import { type ConsumerInfo, RetentionPolicy } from '@nats-io/jetstream'
 import { createInbox, type Msg, millis, nanos } from '@nats-io/transport-node'
 import pMap from 'p-map'
 import { Failure } from '../../../shared/model/errors.ts'
+import { outcomeUnknown } from '../common/failures.ts'
 import { Inbox } from '../common/inbox.ts'
-import { noAnswer, outcomeUnknown } from '../common/network-errors.ts'
-import { failed, OK, voidLease } from '../common/results.ts'
+import { noAnswer } from '../common/network-errors.ts'
+import { failed, OK } from '../common/results.ts'
+import { TimedLeases } from '../common/settling.ts'
 import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { Delivery, ItemResult, Outcome, ReadCtx, Receive, TakeOptions } from '../contract.ts'
 import type { Link } from './link.ts'
@@ -18,6 +20,7 @@ const WAIT_MS = 400
 const LONGEST_HOLD_SECONDS = 12 * 3600
 const ANSWERS: Readonly<Record<Outcome, string>> = { ack: '+ACK', release: '-NAK', 'dead-letter': '+TERM' }
 const NEVER = new AbortController().signal
+const MAY_NOT_ANSWER = new Failure('forbidden', 'The user may not acknowledge.', 'Allow it to publish on $JS.ACK.>.')
 const TERM_DELETES = new Failure(
   'unroutable',
   'This stream removes a message that is terminated.',
@@ -52,41 +55,24 @@ async function pull(link: Link, { stream_name, name }: ConsumerInfo, batch: numb
   }
 }
 
+/** The client's errors can name the subject, which is the handle, so none is passed on. */
+function answer(link: Link, deliveries: readonly Delivery[], word: string): Promise<ItemResult[]> {
+  const refusal = ({ code }: Failure): ItemResult =>
+    failed(code === 'forbidden' ? MAY_NOT_ANSWER : outcomeUnknown('The consumer did not confirm it.'))
+  const answerOne = ({ handle }: Delivery): Promise<ItemResult> =>
+    link.ask(() => link.client.request(handle.value, word, { timeout: ANSWER_TIMEOUT_MS })).then(() => OK, refusal)
+  return pMap(deliveries, answerOne, { concurrency: BATCH })
+}
+
 export function createReceive(link: Link, info: ConsumerInfo, readInfo: () => Promise<ConsumerInfo>): Receive {
   const { stream_name: stream, config } = info
   const ackWaitSeconds = millis(config.ack_wait ?? 0) / 1000
-  const settled = new WeakSet<Delivery>()
+  const leases = new TimedLeases('Its ack wait has passed.')
 
-  /** The server would take an answer to a lapsed delivery, although another worker may have the message by now. */
-  const answer = (deliveries: readonly Delivery[], word: string, isFinal: boolean): Promise<ItemResult[]> =>
-    pMap(
-      deliveries,
-      async (delivery) => {
-        if (settled.has(delivery)) return failed(voidLease('It is already settled.'))
-        if (Date.now() >= Number(delivery.expiresAt)) return failed(voidLease('Its ack wait has passed.'))
-        if (isFinal) settled.add(delivery)
-        // The client's errors can name the subject, which is the handle.
-        return link
-          .ask(() => link.client.request(delivery.handle.value, word, { timeout: ANSWER_TIMEOUT_MS }))
-          .then(
-            () => OK,
-            ({ code }: Failure) => {
-              if (code !== 'forbidden') return failed(outcomeUnknown('The consumer did not confirm it.'))
-              if (isFinal) settled.delete(delivery)
-              return failed(new Failure(code, 'The user may not acknowledge.', 'Allow it to publish on $JS.ACK.>.'))
-            },
-          )
-      },
-      { concurrency: BATCH },
-    )
-
-  async function extend(deliveries: readonly Delivery[], seconds: number): Promise<ItemResult[]> {
-    const expiresAt = Date.now() + seconds * 1000
+  function extend(deliveries: readonly Delivery[], seconds: number): Promise<ItemResult[]> {
     // "In progress" restarts the consumer's own wait. Any other length is a nak with a delay, which can still be acked.
     const word = seconds === ackWaitSeconds ? '+WPI' : `-NAK ${JSON.stringify({ delay: nanos(seconds * 1000) })}`
-    const results = await answer(deliveries, word, false)
-    for (const [index, delivery] of deliveries.entries()) if (results[index]?.ok) delivery.expiresAt = expiresAt
-    return results
+    return leases.extend(deliveries, seconds, (valid) => answer(link, valid, word))
   }
 
   async function* take(options: TakeOptions, { signal, cutShort }: ReadCtx): AsyncIterable<Delivery[]> {
@@ -142,7 +128,7 @@ export function createReceive(link: Link, info: ConsumerInfo, readInfo: () => Pr
     extend,
     async settle(deliveries, outcome) {
       if (outcome === 'dead-letter' && !(await deadLetterRoute())) return deliveries.map(() => failed(TERM_DELETES))
-      return answer(deliveries, ANSWERS[outcome], true)
+      return leases.settle(deliveries, (valid) => answer(link, valid, ANSWERS[outcome]))
     },
   }
 }

@@ -1,6 +1,6 @@
 import type { Destination, DestinationDetails, Route } from '../../../shared/model/destination.ts'
 import { settingRows, table } from '../common/details.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import { durationText } from '../common/time.ts'
 import type { Endpoint, ProviderHost } from '../contract.ts'
 import { diagnoseSubscription, diagnoseTopic } from './diagnose.ts'

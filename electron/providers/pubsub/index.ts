@@ -1,6 +1,6 @@
 import { pubSubManifest } from '../../../shared/providers/pubsub.ts'
 import { testByConnecting } from '../common/connection-test.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import { networkSteps, notTested } from '../common/test-steps.ts'
 import type { Connection, Provider, ProviderHost } from '../contract.ts'
 import { listProject, openSubscription, openTopic } from './endpoints.ts'

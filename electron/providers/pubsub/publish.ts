@@ -1,12 +1,12 @@
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { type TypedHeader, valueText } from '../../../shared/model/headers.ts'
 import type { Message, Outgoing } from '../../../shared/model/message.ts'
 import { pubSubManifest } from '../../../shared/providers/pubsub.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { invalid, unless } from '../common/failures.ts'
 import { flattenHeaders, lastOfEachName, repeatedName } from '../common/flat-headers.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { byOwner, eachAccepted, failed, unless } from '../common/results.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { byOwner, eachAccepted, failed, inHalves, unconfirmed } from '../common/results.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import type { Adapted, ItemResult, Publish } from '../contract.ts'
 import type { Project } from './project.ts'
 import type { OutgoingMessage } from './protocol.ts'
@@ -51,7 +51,10 @@ function toPubSub(outgoing: Outgoing): OutgoingMessage {
 
 function adapt(message: Message): Adapted {
   const isDeathRecord = ({ name }: TypedHeader): boolean => name.startsWith(DEAD_LETTER_ATTRIBUTE)
-  const adapted = adaptWith(message, (losses) => {
+  const note = message.headers.some(isDeathRecord)
+    ? 'The attributes that record its dead-lettering are left out.'
+    : undefined
+  const copy = (losses: string[]): Outgoing => {
     const { properties, groupId } = carriedParts(message, pubSubManifest, losses)
     const headers = lastOfEachName(message.headers, losses).filter((header) => {
       if (!isAttribute(header))
@@ -61,29 +64,21 @@ function adapt(message: Message): Adapted {
     const outgoing = { body: message.body, headers: flattenHeaders(headers, losses), properties, groupId }
     toPubSub(outgoing)
     return outgoing
-  })
-  const note = 'The attributes that record its dead-lettering are left out.'
-  return adapted.ok && message.headers.some(isDeathRecord) ? { ...adapted, note } : adapted
+  }
+  return adaptWith(message, copy, note)
 }
 
 async function publish(project: Project, topic: string, messages: readonly OutgoingMessage[]): Promise<ItemResult[]> {
-  const inHalves = async (): Promise<ItemResult[]> => {
-    const half = Math.ceil(messages.length / 2)
-    return [
-      ...(await publish(project, topic, messages.slice(0, half))),
-      ...(await publish(project, topic, messages.slice(half))),
-    ]
-  }
+  const halved = (): Promise<ItemResult[]> => inHalves(messages, (half) => publish(project, topic, half))
   const bytes = messages.reduce((sum, { data }) => sum + data.length, 0)
-  if (messages.length > BATCH_MESSAGES || (messages.length > 1 && bytes > BATCH_BYTES)) return inHalves()
+  if (messages.length > BATCH_MESSAGES || (messages.length > 1 && bytes > BATCH_BYTES)) return halved()
   try {
     const { messageIds } = await project.call<{ messageIds: string[] }>('Publisher.Publish', { topic, messages })
     return messages.map((_, index) => ({ ok: true, id: messageIds[index] }))
   } catch (error) {
-    if (!(error instanceof Failure)) throw error
     // One message that breaks the topic's schema makes Pub/Sub refuse the whole request.
-    if (error.code === 'invalid-input' && messages.length > 1) return inHalves()
-    return messages.map(() => failed(error.code === 'unreachable' ? outcomeUnknown(error.message) : error))
+    if (isFailure(error, 'invalid-input') && messages.length > 1) return halved()
+    return messages.map(() => unconfirmed(error))
   }
 }
 

@@ -1,9 +1,10 @@
 import pMap from 'p-map'
 import type { Risk } from '../../../shared/model/destination.ts'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { pause } from '../../support/pause.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed, OK, unless, voidLease } from '../common/results.ts'
+import { unless, voidLease } from '../common/failures.ts'
+import { failed, OK, unconfirmed } from '../common/results.ts'
+import { TimedLeases } from '../common/settling.ts'
 import type { Delivery, ItemResult, ReadCtx, Receive, TakeOptions } from '../contract.ts'
 import type { Project } from './project.ts'
 import type { Subscription } from './protocol.ts'
@@ -30,56 +31,30 @@ function risksOf(subscription: Subscription | undefined): Risk[] {
 }
 
 /** Pub/Sub repeats a refused ack ID in its error, so that text is not passed on. */
-function settleFailure(error: unknown): unknown {
-  if (!(error instanceof Failure)) return error
-  if (error.code === 'invalid-input') return voidLease('Pub/Sub no longer accepts the ack ID of that pull.')
-  return error.code === 'unreachable' ? outcomeUnknown(error.message) : error
+function refusal(error: unknown): ItemResult {
+  return isFailure(error, 'invalid-input')
+    ? failed(voidLease('Pub/Sub no longer accepts the ack ID of that pull.'))
+    : unconfirmed(error)
 }
 
 export function createReceive(project: Project, path: string, known: Subscription | undefined): Receive {
   const defaultSeconds = known?.ackDeadlineSeconds || LEAST_DEADLINE_SECONDS
-  const settled = new WeakSet<Delivery>()
+  const leases = new TimedLeases('Its ack deadline has passed.')
 
-  /** Pub/Sub may answer OK to a lapsed ack ID and do nothing, so that is refused here. */
-  function change(
-    deliveries: readonly Delivery[],
-    method: string,
-    fields: object,
-    isFinal: boolean,
-  ): Promise<ItemResult[]> {
-    const claim = (delivery: Delivery): Delivery => {
-      if (settled.has(delivery)) throw voidLease('It is already settled.')
-      if (Date.now() >= Number(delivery.expiresAt)) throw voidLease('Its ack deadline has passed.')
-      if (isFinal) settled.add(delivery)
-      return delivery
-    }
-    const request = async (claimed: readonly Delivery[]): Promise<ItemResult[]> => {
-      const ackIds = claimed.map(({ handle }) => handle.value)
-      const result = await project.call(method, { subscription: path, ackIds, ...fields }).then(
-        () => OK,
-        (error: unknown) => failed(settleFailure(error)),
-      )
-      // After a plain refusal it is still ours, and can be released.
-      if (isFinal && !result.ok && result.error.code !== 'timeout') for (const each of claimed) settled.delete(each)
+  async function change(deliveries: readonly Delivery[], method: string, fields: object): Promise<ItemResult[]> {
+    const request = async (group: readonly Delivery[]): Promise<ItemResult[]> => {
+      const ackIds = group.map(({ handle }) => handle.value)
+      const result = await project.call(method, { subscription: path, ackIds, ...fields }).then(() => OK, refusal)
       return ackIds.map(() => result)
     }
-    return eachAccepted(deliveries, claim, async (claimed) => {
-      const groups = Map.groupBy(claimed, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()
-      return (await pMap(groups, request, { concurrency: 8 })).flat()
-    })
+    const groups = Map.groupBy(deliveries, (_, index) => Math.floor(index / IDS_PER_REQUEST)).values()
+    return (await pMap(groups, request, { concurrency: 8 })).flat()
   }
 
-  async function extend(deliveries: readonly Delivery[], seconds: number): Promise<ItemResult[]> {
-    const expiresAt = Date.now() + seconds * 1000
-    const results = await change(
-      deliveries,
-      'Subscriber.ModifyAckDeadline',
-      { ackDeadlineSeconds: Math.ceil(seconds) },
-      false,
-    )
-    for (const [index, delivery] of deliveries.entries()) if (results[index]?.ok) delivery.expiresAt = expiresAt
-    return results
-  }
+  const hide = (deliveries: readonly Delivery[], seconds: number): Promise<ItemResult[]> =>
+    change(deliveries, 'Subscriber.ModifyAckDeadline', { ackDeadlineSeconds: Math.ceil(seconds) })
+  const extend = (deliveries: readonly Delivery[], seconds: number): Promise<ItemResult[]> =>
+    leases.extend(deliveries, seconds, (valid) => hide(valid, seconds))
 
   async function* take(options: TakeOptions, { signal }: ReadCtx): AsyncIterable<Delivery[]> {
     const { visibilitySeconds = defaultSeconds } = options
@@ -115,8 +90,9 @@ export function createReceive(project: Project, path: string, known: Subscriptio
     extend,
     async settle(deliveries, outcome) {
       if (outcome === 'dead-letter') return deliveries.map(() => failed(NO_DEAD_LETTERING))
-      if (outcome === 'ack') return change(deliveries, 'Subscriber.Acknowledge', {}, true)
-      return change(deliveries, 'Subscriber.ModifyAckDeadline', { ackDeadlineSeconds: 0 }, true)
+      return leases.settle(deliveries, (valid) =>
+        outcome === 'ack' ? change(valid, 'Subscriber.Acknowledge', {}) : hide(valid, 0),
+      )
     },
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { Failure } from '../../../shared/model/errors.ts'
+import { isFailure } from '../../../shared/model/errors.ts'
 import { pause } from '../../support/pause.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { ProviderHost, Tap } from '../contract.ts'
 import type { Project } from './project.ts'
 import { pull, toMessage } from './pull.ts'
@@ -26,7 +26,7 @@ export function topicTap(project: Project, topic: string, host: ProviderHost): T
       try {
         const request = { name, topic, ackDeadlineSeconds: 60, ...LIMITED_LIFE }
         await project.call('Subscriber.CreateSubscription', request).catch((error: unknown) => {
-          mayExist = !(error instanceof Failure && ['forbidden', 'auth', 'not-found'].includes(error.code))
+          mayExist = !isFailure(error, 'forbidden', 'auth', 'not-found')
           throw error
         })
         yield []

@@ -1,5 +1,5 @@
 import { stringHeader, type TypedHeader, type TypedValue, valueText } from '../../../shared/model/headers.ts'
-import type { Message } from '../../../shared/model/message.ts'
+import type { Message, Outgoing } from '../../../shared/model/message.ts'
 import { rabbitMqManifest } from '../../../shared/providers/rabbitmq.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
 import type { Adapted } from '../contract.ts'
@@ -42,7 +42,8 @@ function adaptHeader(header: TypedHeader, losses: string[]): TypedHeader[] {
 }
 
 export function adaptFor(message: Message, { sourceProvider, takesKey, username }: Options): Adapted {
-  const adapted = adaptWith(message, (losses) => {
+  const note = message.headers.some(({ name }) => DEATH_RECORD.test(name)) ? DEATHS_DROPPED : undefined
+  const copy = (losses: string[]): Outgoing => {
     const body = requireBody(message.body, rabbitMqManifest)
     const { properties: carried, correlationId } = carriedParts(message, rabbitMqManifest, losses)
     const properties = carried.filter((property) => {
@@ -61,7 +62,6 @@ export function adaptFor(message: Message, { sourceProvider, takesKey, username 
       properties,
       correlationId,
     }
-  })
-  const hasDied = message.headers.some(({ name }) => DEATH_RECORD.test(name))
-  return adapted.ok && hasDied ? { ...adapted, note: DEATHS_DROPPED } : adapted
+  }
+  return adaptWith(message, copy, note)
 }

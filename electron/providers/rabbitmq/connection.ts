@@ -1,4 +1,4 @@
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Connection } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { openExchange, openQueue } from './endpoints.ts'

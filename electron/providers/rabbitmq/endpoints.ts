@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/model/errors.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Endpoint } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { deadLetterSources, describeExchange, describeQueue } from './describe.ts'

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { type TypedHeader, type TypedValue, valueText } from '../../../shared/model/headers.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
+import { doubleText, floatText } from '../common/float-text.ts'
 
 // amqplib turns a field table into plain JavaScript values, which rounds an int64, forgets that 2.0 was a double,
 // and reorders or merges names. This reads and writes the table's own bytes instead.
@@ -23,17 +24,6 @@ const MAX_DEPTH = 64
 const LONG_STRING = 'longstr'
 
 type Field = TypedValue & { readonly subtype?: string }
-
-function floatText(value: number): string {
-  if (Object.is(value, -0)) return '-0.0'
-  return /^-?\d+$/.test(String(value)) ? `${value}.0` : String(value)
-}
-
-/** The shortest decimal that reads back as the same 32-bit float. */
-function shortestFloat(value: number): number {
-  const candidates = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)))
-  return candidates.find((candidate) => Object.is(Math.fround(candidate), value)) ?? value
-}
 
 class TableReader {
   readonly #bytes: Buffer
@@ -80,9 +70,9 @@ class TableReader {
       case 'V':
         return { type: 'null', value: null }
       case 'f':
-        return { type: 'float', value: floatText(shortestFloat(this.#take(4).readFloatBE())) }
+        return { type: 'float', value: floatText(this.#take(4).readFloatBE()) }
       case 'd':
-        return { type: 'double', value: floatText(this.#take(8).readDoubleBE()) }
+        return { type: 'double', value: doubleText(this.#take(8).readDoubleBE()) }
       case 'T':
         return { type: 'timestamp', value: String(this.#take(8).readBigUInt64BE() * 1000n) }
       case 'D': {

@@ -75,6 +75,7 @@ export class Link {
         },
         {
           ...tls,
+          // Node's socket takes it, though amqplib's types leave it out.
           ...{ signal: attempt.signal },
           noDelay: true,
           timeout: CONNECT_TIMEOUT_MS,

@@ -1,6 +1,6 @@
 import pMap from 'p-map'
 import type { Destination, Stats } from '../../../shared/model/destination.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Broker } from './broker.ts'
 import type { QueueInfo } from './management.ts'
 import { exchangeName, queueName } from './names.ts'

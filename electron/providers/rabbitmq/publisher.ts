@@ -1,6 +1,6 @@
 import type { Message as AmqpMessage, ConfirmChannel } from 'amqplib'
 import { Failure } from '../../../shared/model/errors.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
+import { outcomeUnknown } from '../common/failures.ts'
 import { failed, OK } from '../common/results.ts'
 import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { ItemResult } from '../contract.ts'

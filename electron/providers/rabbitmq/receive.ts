@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/model/errors.ts'
-import { byOwner, eachAccepted, unless, voidLease } from '../common/results.ts'
+import { unless, voidLease } from '../common/failures.ts'
+import { settleByHolding } from '../common/settling.ts'
 import type { Delivery, ItemResult, Outcome, Receive } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { AmqpDelivery } from './holding.ts'
@@ -41,13 +42,7 @@ async function settle(
     if (outcome === 'dead-letter' && !hasRoute(delivery)) throw NO_ROUTE
     return delivery
   }
-  return eachAccepted(deliveries, accept, (accepted) =>
-    byOwner(
-      accepted,
-      ({ holding }) => holding,
-      (holding, members) => holding.settle(members, outcome),
-    ),
-  )
+  return settleByHolding(deliveries, accept, (holding, members) => holding.settle(members, outcome))
 }
 
 export function createReceive(broker: Broker, queue: string, type: string | undefined): Receive {

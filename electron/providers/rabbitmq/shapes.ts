@@ -1,12 +1,10 @@
 import { headerText, isNumericType, type TypedHeader, type TypedValue } from '../../../shared/model/headers.ts'
 import type { Json, JsonObject } from '../../../shared/model/json.ts'
 import { PROPERTY } from '../../../shared/model/message.ts'
+import { EXAMPLE_MQ_ARN } from '../common/aws/arn.ts'
 import { bodyAs } from '../common/bytes.ts'
 import type { Shape, ShapeItem } from '../contract.ts'
 import { parseName } from './names.ts'
-
-/** A broker does not know its own ARN. */
-const EXAMPLE_ARN = 'arn:aws:mq:us-east-1:000000000000:broker:example:b-00000000-0000-0000-0000-000000000000'
 
 /** Lambda's form, such as "Jan 1, 1970, 12:33:41 AM". */
 function dateText(milliseconds: number): string {
@@ -65,7 +63,7 @@ export const shapes: readonly Shape[] = [
       const key = `${parseName(destination).name}::${items[0]?.message.native.vhost ?? '/'}`
       return {
         eventSource: 'aws:rmq',
-        eventSourceArn: EXAMPLE_ARN,
+        eventSourceArn: EXAMPLE_MQ_ARN,
         rmqMessagesByQueue: { [key]: items.map(lambdaMessage) },
       }
     },

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { Failure } from '../../../shared/model/errors.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Broker } from './broker.ts'
 import { parseName } from './names.ts'
 

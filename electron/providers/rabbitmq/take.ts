@@ -1,4 +1,4 @@
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Delivery, ReadCtx, TakeOptions } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import { fetchByConsumer, fetchByGet } from './fetchers.ts'

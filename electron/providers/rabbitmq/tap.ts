@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Failure } from '../../../shared/model/errors.ts'
+import { unless } from '../common/failures.ts'
 import { Feed } from '../common/feed.ts'
-import { unless } from '../common/results.ts'
 import type { ReadCtx, Tap } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import type { BindingInfo } from './management.ts'

@@ -1,4 +1,4 @@
-import { Failure } from '../../../shared/model/errors.ts'
+import { type Failure, isFailure } from '../../../shared/model/errors.ts'
 import type { TestStep } from '../../../shared/model/findings.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { rabbitMqManifest } from '../../../shared/providers/rabbitmq.ts'
@@ -30,7 +30,7 @@ export async function* testConnection(
         async run() {
           // One handshake covers both steps, and the virtual host comes after the login.
           link = await Link.open(config, 'testing', ctx.signal).catch((error: unknown) => {
-            if (!(error instanceof Failure) || error.code !== 'not-found') throw error
+            if (!isFailure(error, 'not-found')) throw error
             vhostFailure = error
             return undefined
           })

@@ -1,5 +1,5 @@
 import { headerText, type TypedHeader } from '../../../shared/model/headers.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { BindingInfo, ExchangeInfo, Management, PolicyInfo, QueueInfo } from './management.ts'
 import { textSetting } from './queue-settings.ts'
 

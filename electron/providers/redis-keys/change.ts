@@ -1,7 +1,7 @@
 import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
+import { unless } from '../common/failures.ts'
 import { pairsOf, type RedisLink } from '../common/redis/link.ts'
-import { unless } from '../common/results.ts'
 
 /** A larger value is left unread, since reading it on every change would load the server. */
 const LARGEST_STRING = 1024 * 1024
@@ -21,7 +21,11 @@ const READS: Readonly<Record<string, readonly [size: string, read: string, ...ar
 export function changeMessage(key: Buffer, event: string, database: number): Message {
   const native = { key: key.toString(), event, database }
   return {
-    ...{ key, native, body: null, source: native.key, sentAt: Date.now() },
+    key,
+    native,
+    body: null,
+    source: native.key,
+    sentAt: Date.now(),
     headers: [],
     properties: [],
     decoded: { layers: ['key change'], json: JSON.stringify(native) },

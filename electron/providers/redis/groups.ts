@@ -2,10 +2,10 @@ import type { Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { settingRows, table } from '../common/details.ts'
+import { invalid } from '../common/failures.ts'
 import { upTo } from '../common/log-reading.ts'
 import { pairsOf } from '../common/redis/link.ts'
 import { type Entry, entryMessage, type Stream } from '../common/redis/stream.ts'
-import { invalid } from '../common/send-fields.ts'
 import { durationText } from '../common/time.ts'
 import type { Action, Endpoint } from '../contract.ts'
 import { diagnoseGroups } from './diagnose.ts'
@@ -49,7 +49,9 @@ async function* pendingMessages(stream: Stream, group: string): AsyncIterable<Me
         const [entry] = await stream.link.call<Entry[]>('XRANGE', stream.key, id, id)
         const message = entryMessage(entry ?? [Buffer.from(id), []], stream.bodyFields)
         return {
-          ...{ ...message, deliveries, redelivered: deliveries > 1 },
+          ...message,
+          deliveries,
+          redelivered: deliveries > 1,
           unreadable: entry ? message.unreadable : 'It is still pending, but has been deleted from the stream.',
           native: { ...message.native, group, consumer, idleMs },
         }
@@ -61,7 +63,9 @@ async function* pendingMessages(stream: Stream, group: string): AsyncIterable<Me
 function pendingActions({ link, key }: Stream, group: string): Action[] {
   return [
     {
-      ...{ name: 'claim', label: 'Claim', effect: 'write' },
+      name: 'claim',
+      label: 'Claim',
+      effect: 'write',
       fields: [{ name: 'consumer', label: 'For the consumer', type: 'string' }],
       async run({ id = '', native }, { consumer }) {
         if (!consumer) throw invalid('A claim needs a consumer.', 'Name the one that is to own it.')
@@ -72,7 +76,10 @@ function pendingActions({ link, key }: Stream, group: string): Action[] {
       },
     },
     {
-      ...{ name: 'acknowledge', label: 'Acknowledge', effect: 'write', fields: [] },
+      name: 'acknowledge',
+      label: 'Acknowledge',
+      effect: 'write',
+      fields: [],
       async run({ id = '' }) {
         if ((await link.call<number>('XACK', key, group, id)) === 0)
           throw new Failure('not-found', 'It is no longer pending.', 'Peek again.')

@@ -1,6 +1,6 @@
 import pMap from 'p-map'
 import type { Destination } from '../../../shared/model/destination.ts'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { redisSchema } from '../../../shared/providers/redis.ts'
 import { settingRows, table } from '../common/details.ts'
 import { redisProvider } from '../common/redis/provider.ts'
@@ -55,7 +55,7 @@ async function listed(stream: Stream): Promise<Destination[]> {
   try {
     return await withItsGroups(stream)
   } catch (error) {
-    if (!(error instanceof Failure) || !['forbidden', 'broker'].includes(error.code)) throw error
+    if (!isFailure(error, 'forbidden', 'broker')) throw error
     return error.message.includes('no such key') ? [] : [{ name: stream.key, kind: 'stream' }]
   }
 }

@@ -4,10 +4,11 @@ import type { Message, Outgoing } from '../../../shared/model/message.ts'
 import { redisManifest } from '../../../shared/providers/redis.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { adaptWith, carriedParts } from '../common/adapt.ts'
+import { invalid } from '../common/failures.ts'
 import { flattenHeaders, headerBytes } from '../common/flat-headers.ts'
 import { sent } from '../common/redis/sent.ts'
 import type { Stream } from '../common/redis/stream.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import type { Publish } from '../contract.ts'
 
 function fieldsOf(outgoing: Outgoing, defaultBodyField: string): (string | Buffer)[] {

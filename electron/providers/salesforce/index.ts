@@ -1,9 +1,9 @@
 import type { DestinationDetails } from '../../../shared/model/destination.ts'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { salesforceManifest } from '../../../shared/providers/salesforce.ts'
 import { testByConnecting } from '../common/connection-test.ts'
 import { settingRows, table } from '../common/details.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import { networkSteps, notTested } from '../common/test-steps.ts'
 import type { Connection, Provider } from '../contract.ts'
 import { topicBrowse } from './browse.ts'
@@ -32,7 +32,7 @@ function connectionTo(org: Org): Connection {
     async open(name, _options, { signal }) {
       const { canPublish } = await org.topic(name, signal).catch((error: unknown) => {
         // Salesforce answers a misspelt topic and a forbidden one alike.
-        if (!(error instanceof Failure) || !['forbidden', 'not-found'].includes(error.code)) throw error
+        if (!isFailure(error, 'forbidden', 'not-found')) throw error
         const message = `There is no topic "${name}", or the user may not read it.`
         throw new Failure(
           'not-found',

@@ -1,9 +1,9 @@
-import { errorText, Failure } from '../../../shared/model/errors.ts'
+import { errorText, isFailure } from '../../../shared/model/errors.ts'
 import { stringHeader } from '../../../shared/model/headers.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { exactJson } from '../../support/exact-json.ts'
+import { invalid } from '../common/failures.ts'
 import { headerFromBytes } from '../common/flat-headers.ts'
-import { invalid } from '../common/send-fields.ts'
 import type { ReadCtx } from '../contract.ts'
 import { withFieldNames } from './change-header.ts'
 import type { Org } from './org.ts'
@@ -37,7 +37,7 @@ async function decode(
     const at = header?.commitTimestamp ?? fields.CreatedDate
     return { decoded: { layers: ['avro'], json }, sentAt: typeof at === 'bigint' ? Number(at) : undefined }
   } catch (error) {
-    if (ctx.signal.aborted || (error instanceof Failure && error.code === 'unreachable')) throw error
+    if (ctx.signal.aborted || isFailure(error, 'unreachable')) throw error
     ctx.note(`An event of schema ${schemaId} is shown undecoded: ${errorText(error)}`)
     return {}
   }

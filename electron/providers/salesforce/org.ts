@@ -1,12 +1,13 @@
 import type avro from 'avsc'
-import { Failure } from '../../../shared/model/errors.ts'
+import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { salesforceSchema } from '../../../shared/providers/salesforce.ts'
 import { avroType } from '../../support/exact-avro.ts'
 import { type Address, addressOf, HTTP_SCHEMES } from '../common/broker-url.ts'
+import { invalid } from '../common/failures.ts'
 import { GrpcApi, type Headers } from '../common/grpc.ts'
 import { httpRequest } from '../common/http.ts'
-import { invalid } from '../common/send-fields.ts'
+import { parseJson } from '../common/json.ts'
 import { loadTls, type TlsOptions } from '../common/tls.ts'
 import { PROTO, type TopicInfo } from './protocol.ts'
 
@@ -26,12 +27,8 @@ async function requestToken(
   })
   const headers = { 'content-type': 'application/x-www-form-urlencoded' }
   const { status, body } = await httpRequest(url, { ...tls, method: 'POST', headers }, form.toString())
-  try {
-    const { access_token: token } = JSON.parse(body) as { access_token?: string }
-    if (token) return token
-  } catch {
-    // Not JSON, so this is no token endpoint.
-  }
+  const token = (parseJson(body) as { access_token?: string } | null | undefined)?.access_token
+  if (token) return token
   const hint = "Check the consumer key and secret, the org's My Domain URL, and that the app allows client credentials."
   throw new Failure('auth', `${url.host} refused the sign-in with status ${status}.`, hint)
 }
@@ -75,7 +72,7 @@ export class Org {
     try {
       return await this.api.call(`PubSub.${method}`, request, await this.headers(), signal)
     } catch (error) {
-      if (!isRenewable || !(error instanceof Failure) || error.code !== 'auth') throw error
+      if (!isRenewable || !isFailure(error, 'auth')) throw error
       this.#token = undefined
       return this.call(method, request, signal)
     }

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import type avro from 'avsc'
-import { errorText, Failure } from '../../../shared/model/errors.ts'
+import { errorText } from '../../../shared/model/errors.ts'
 import { headerText } from '../../../shared/model/headers.ts'
 import type { Outgoing } from '../../../shared/model/message.ts'
 import { salesforceManifest } from '../../../shared/providers/salesforce.ts'
 import { asBuffer } from '../../support/bytes.ts'
 import { parseExactJson } from '../../support/exact-json.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { invalid, outcomeUnknown } from '../common/failures.ts'
 import { flattenHeaders, headerBytes } from '../common/flat-headers.ts'
-import { outcomeUnknown } from '../common/network-errors.ts'
-import { eachAccepted, failed } from '../common/results.ts'
-import { invalid, readSendFields } from '../common/send-fields.ts'
+import { eachAccepted, failed, inHalves, unconfirmed } from '../common/results.ts'
+import { readSendFields } from '../common/send-fields.ts'
 import type { ItemResult, Publish } from '../contract.ts'
 import { fieldsOf } from './change-header.ts'
 import { replayIdText } from './message.ts'
@@ -50,11 +50,7 @@ function isJson({ properties }: Outgoing): boolean {
 async function publish(org: Org, topicName: string, events: readonly ProducerEvent[]): Promise<ItemResult[]> {
   const bytes = events.reduce((sum, { payload }) => sum + payload.length, 0)
   if (events.length > BATCH_EVENTS || (events.length > 1 && bytes > BATCH_BYTES)) {
-    const half = Math.ceil(events.length / 2)
-    return [
-      ...(await publish(org, topicName, events.slice(0, half))),
-      ...(await publish(org, topicName, events.slice(half))),
-    ]
+    return inHalves(events, (half) => publish(org, topicName, half))
   }
   try {
     const { results } = await org.call<PublishResponse>('Publish', { topicName, events })
@@ -67,8 +63,7 @@ async function publish(org: Org, topicName: string, events: readonly ProducerEve
       )
     })
   } catch (error) {
-    const unanswered = error instanceof Failure && error.code === 'unreachable'
-    return events.map(() => failed(unanswered ? outcomeUnknown(error.message) : error))
+    return events.map(() => unconfirmed(error))
   }
 }
 

@@ -1,7 +1,7 @@
 import type { DestinationDetails, Route } from '../../../shared/model/destination.ts'
 import { nameInArn } from '../common/aws/arn.ts'
 import { settingRows, table } from '../common/details.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Endpoint, ProviderHost } from '../contract.ts'
 import { diagnoseTopic } from './diagnose.ts'
 import { createPublish } from './publish.ts'

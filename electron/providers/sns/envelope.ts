@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { stringHeader } from '../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../shared/model/message.ts'
 import { attributeHeader } from '../common/aws/attributes.ts'
+import { parseJson } from '../common/json.ts'
 
 /** A line break in a signed field would let one field pass for two. */
 const oneLine = z.string().regex(/^[^\r\n]*$/)
@@ -23,14 +24,6 @@ const envelopeSchema = z.object({
 })
 
 export type Envelope = z.infer<typeof envelopeSchema>
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 export function parseEnvelope(text: string): Envelope | undefined {
   return envelopeSchema.safeParse(parseJson(text)).data

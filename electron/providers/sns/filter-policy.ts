@@ -1,7 +1,7 @@
 import { isNumericType, valueText } from '../../../shared/model/headers.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { bodyAs } from '../common/bytes.ts'
-import { parseJson } from './envelope.ts'
+import { parseJson } from '../common/json.ts'
 
 type Members = Readonly<Record<string, unknown>>
 

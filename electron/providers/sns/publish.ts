@@ -3,7 +3,7 @@ import { type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { snsManifest } from '../../../shared/providers/sns.ts'
 import { adaptFor, prepare, type Target } from '../common/aws/outgoing.ts'
 import { BatchSender } from '../common/aws/sender.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Publish } from '../contract.ts'
 import type { Attributes, Topic } from './topic.ts'
 

@@ -9,7 +9,7 @@ import {
 import pMap from 'p-map'
 import type { AwsAccount } from '../common/aws/account.ts'
 import type { AwsService, ClientConfig } from '../common/aws/service.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 
 export type Sns = AwsService<SNSClient>
 export type Attributes = Readonly<Record<string, string | undefined>>

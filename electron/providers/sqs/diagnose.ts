@@ -14,6 +14,7 @@ import {
   runChecks,
   type Verdict,
 } from '../common/checks.ts'
+import { parseJson } from '../common/json.ts'
 import { durationText } from '../common/time.ts'
 import type { Evidence } from '../contract.ts'
 import { deadLetterSources } from './list.ts'
@@ -98,12 +99,8 @@ interface Envelope {
 }
 
 function envelopeOf({ body }: Message): Envelope[] {
-  try {
-    const envelope = JSON.parse(bodyAs('utf8', body)) as Envelope
-    return envelope.Type === 'Notification' && typeof envelope.TopicArn === 'string' ? [envelope] : []
-  } catch {
-    return []
-  }
+  const envelope = parseJson(bodyAs('utf8', body)) as Envelope | null | undefined
+  return envelope?.Type === 'Notification' && typeof envelope.TopicArn === 'string' ? [envelope] : []
 }
 
 /** The same content at the same moment through two topics. Equal bodies alone prove nothing. */

@@ -1,6 +1,6 @@
 import { PurgeQueueCommand, StartMessageMoveTaskCommand } from '@aws-sdk/client-sqs'
 import type { AwsAccount } from '../common/aws/account.ts'
-import { invalid } from '../common/send-fields.ts'
+import { invalid } from '../common/failures.ts'
 import type { Endpoint } from '../contract.ts'
 import { describeQueue } from './describe.ts'
 import { diagnoseQueue } from './diagnose.ts'

@@ -3,7 +3,7 @@ import pMap from 'p-map'
 import type { Destination } from '../../../shared/model/destination.ts'
 import { nameInArn } from '../common/aws/arn.ts'
 import { PARALLEL_REQUESTS } from '../common/aws/batches.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import { nameInUrl, type Queue, queueAt, readAttributes, redrivePolicy, type Sqs, statsOf } from './queue.ts'
 
 /** Without a page size, SQS stops at 1,000 and gives no token for more. */

@@ -3,7 +3,7 @@ import type { Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
 import { parseArn } from '../common/aws/arn.ts'
 import type { AwsService, ClientConfig } from '../common/aws/service.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 
 export type Sqs = AwsService<SQSClient>
 export type QueueAttributes = Partial<Record<QueueAttributeName, string>>

@@ -1,6 +1,6 @@
 import { ReceiveMessageCommand } from '@aws-sdk/client-sqs'
 import { BATCH_SIZE, PARALLEL_REQUESTS } from '../common/aws/batches.ts'
-import { unless } from '../common/results.ts'
+import { unless } from '../common/failures.ts'
 import type { Delivery, ReadCtx, TakeOptions } from '../contract.ts'
 import { SqsDelivery } from './delivery.ts'
 import { toMessage } from './message.ts'

@@ -1,9 +1,9 @@
 import { WebSocket } from 'ws'
 import { errorText, Failure } from '../../../shared/model/errors.ts'
 import { LIMITS } from '../../../shared/model/limits.ts'
+import { invalid } from '../common/failures.ts'
 import { Lifetime } from '../common/lifetime.ts'
 import { linkLost, networkFailure, noAnswer } from '../common/network-errors.ts'
-import { invalid } from '../common/send-fields.ts'
 import { CONNECT_TIMEOUT_MS } from '../common/time.ts'
 import { refusal, type WebRequest } from '../common/web-request.ts'
 

@@ -1,6 +1,6 @@
 import { NodeHttpHandler } from '@smithy/node-http-handler'
 import type { AwsSettings } from '../../../../shared/providers/aws.ts'
-import { invalid } from '../send-fields.ts'
+import { invalid } from '../failures.ts'
 import { ANSWER_TIMEOUT_MS, CONNECT_TIMEOUT_MS } from '../time.ts'
 import { loadTls, type TlsOptions } from '../tls.ts'
 import { type Agents, createAgents, proxyUrl } from './agents.ts'

@@ -3,7 +3,7 @@ import https from 'node:https'
 import { HttpProxyAgent } from 'http-proxy-agent'
 import { HttpsProxyAgent } from 'https-proxy-agent'
 import type { AwsSettings } from '../../../../shared/providers/aws.ts'
-import { invalid } from '../send-fields.ts'
+import { invalid } from '../failures.ts'
 import type { TlsOptions } from '../tls.ts'
 
 export interface Agents {

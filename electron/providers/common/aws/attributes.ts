@@ -1,6 +1,6 @@
 import { isNumericType, type TypedHeader, valueText } from '../../../../shared/model/headers.ts'
 import { bodyAs } from '../bytes.ts'
-import { invalid } from '../send-fields.ts'
+import { invalid } from '../failures.ts'
 
 // SQS and SNS have the same message attributes and the same rules for them.
 

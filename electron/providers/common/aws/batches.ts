@@ -1,8 +1,7 @@
 import pMap from 'p-map'
-import { Failure } from '../../../../shared/model/errors.ts'
 import type { ItemResult } from '../../contract.ts'
-import { outcomeUnknown } from '../network-errors.ts'
-import { failed } from '../results.ts'
+import { outcomeUnknown } from '../failures.ts'
+import { failed, unconfirmed } from '../results.ts'
 import { type CallContext, serviceFailure } from './errors.ts'
 
 export const BATCH_SIZE = 10
@@ -49,8 +48,7 @@ async function resultsOf<Item>(items: readonly Item[], call: BatchCall<Item>): P
       return failed(serviceFailure(entry.Code ?? '', entry.Message ?? '', call.context))
     })
   } catch (error) {
-    const unanswered = error instanceof Failure && error.code === 'unreachable'
-    return items.map(() => failed(unanswered ? outcomeUnknown(error.message) : error))
+    return items.map(() => unconfirmed(error))
   }
 }
 

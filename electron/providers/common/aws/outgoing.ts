@@ -7,7 +7,8 @@ import type { ProviderManifest } from '../../../../shared/providers/manifest.ts'
 import type { Adapted } from '../../contract.ts'
 import { adaptWith, carriedParts } from '../adapt.ts'
 import { bodyAs } from '../bytes.ts'
-import { invalid, readSendFields } from '../send-fields.ts'
+import { invalid } from '../failures.ts'
+import { readSendFields } from '../send-fields.ts'
 import { type Attribute, adaptHeaders, attributeBytes, FORBIDDEN_CHARACTER, toAttributes } from './attributes.ts'
 
 /** What a queue or a topic accepts. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../../../shared/model/errors.ts'
+import { type Failure, isFailure } from '../../../../shared/model/errors.ts'
 import { addressOf, HTTP_SCHEMES } from '../broker-url.ts'
 import { networkSteps, notTested, type Step } from '../test-steps.ts'
 import type { AwsAccount } from './account.ts'
@@ -23,7 +23,7 @@ export function awsSteps(
       name: 'Sign-in',
       async run() {
         await list().catch((error: unknown) => {
-          if (!(error instanceof Failure) || error.code !== 'forbidden') throw error
+          if (!isFailure(error, 'forbidden')) throw error
           denied = error
         })
         return `${service.url.host} accepts the credentials.`

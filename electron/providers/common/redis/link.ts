@@ -2,9 +2,9 @@ import { Redis } from 'ioredis'
 import { errorText, Failure } from '../../../../shared/model/errors.ts'
 import type { RedisServerSettings } from '../../../../shared/providers/redis.ts'
 import { type Address, addressText, type Login, parseBrokerUrl, type Schemes } from '../broker-url.ts'
+import { invalid } from '../failures.ts'
 import { Lifetime } from '../lifetime.ts'
 import { linkLost, networkFailure } from '../network-errors.ts'
-import { invalid } from '../send-fields.ts'
 import { dial } from '../socket.ts'
 import { loadTls, type TlsOptions } from '../tls.ts'
 
@@ -83,8 +83,15 @@ export class RedisLink {
       disconnect = (): void => void socket.destroy()
     }
     this.client = new Redis({
-      ...{ username, password, db, protocol: 2, lazyConnect: true },
-      ...{ retryStrategy: null, enableOfflineQueue: false, enableReadyCheck: false, maxRetriesPerRequest: null },
+      username,
+      password,
+      db,
+      protocol: 2,
+      lazyConnect: true,
+      retryStrategy: null,
+      enableOfflineQueue: false,
+      enableReadyCheck: false,
+      maxRetriesPerRequest: null,
       Connector: Connector as never,
     })
     this.client.on('error', (error) => this.life.end(redisFailure(error, this.#where)))

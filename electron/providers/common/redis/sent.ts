@@ -1,7 +1,5 @@
-import { Failure } from '../../../../shared/model/errors.ts'
 import type { ItemResult } from '../../contract.ts'
-import { outcomeUnknown } from '../network-errors.ts'
-import { failed } from '../results.ts'
+import { failed, unconfirmed } from '../results.ts'
 import type { RedisLink } from './link.ts'
 
 /** The result of a write that gives an id. One whose answer was lost may still have happened. */
@@ -10,6 +8,6 @@ export async function sent(link: RedisLink, write: () => Promise<string | undefi
   try {
     return { ok: true, id: await write() }
   } catch (error) {
-    return failed(error instanceof Failure && error.code === 'unreachable' ? outcomeUnknown(error.message) : error)
+    return unconfirmed(error)
   }
 }

@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer'
 import { valueText } from '../../../../shared/model/headers.ts'
 import type { Message, Start } from '../../../../shared/model/message.ts'
 import type { Browse, BrowseOptions } from '../../contract.ts'
+import { invalid } from '../failures.ts'
 import { headerFromBytes } from '../flat-headers.ts'
 import { positionExpired, requirePartition, startIn, upTo } from '../log-reading.ts'
-import { invalid } from '../send-fields.ts'
 import { pairsOf, type RedisLink } from './link.ts'
 
 const BEGINNING = '0-0'
@@ -30,7 +30,11 @@ export function entryMessage([entryId, flat]: Entry, bodyFields: readonly string
   const members = (): string[] =>
     headers.map((header) => `${JSON.stringify(header.name)}:${JSON.stringify(valueText(header))}`)
   return {
-    ...{ id, position: id, body, headers, properties: [] },
+    id,
+    position: id,
+    body,
+    headers,
+    properties: [],
     sentAt: Number.parseInt(id, 10),
     // Written by hand, since an object would merge repeated fields.
     decoded: body ? undefined : { layers: ['fields'], json: `{${members().join(',')}}` },

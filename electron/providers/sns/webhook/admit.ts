@@ -2,7 +2,8 @@ import { createHash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { stringHeader } from '../../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../../shared/model/message.ts'
-import { type Envelope, parseEnvelope, parseJson } from '../envelope.ts'
+import { parseJson } from '../../common/json.ts'
+import { type Envelope, parseEnvelope } from '../envelope.ts'
 import { Refusal, type Verifier } from './verify.ts'
 
 /** Room for the largest message, escaped inside its envelope. */

@@ -1,8 +1,7 @@
 import { SubscribeCommand, UnsubscribeCommand } from '@aws-sdk/client-sns'
 import type { SubscriptionState } from '../../../../shared/model/webhook.ts'
+import { invalid, unless } from '../../common/failures.ts'
 import { httpRequest } from '../../common/http.ts'
-import { unless } from '../../common/results.ts'
-import { invalid } from '../../common/send-fields.ts'
 import { listSubscriptions, type Topic } from '../topic.ts'
 import { Refusal } from './verify.ts'
 
