@@ -25,7 +25,10 @@ export type ProviderLoaders = Readonly<Record<string, () => Promise<Provider>>>
 export interface Provider {
   /** `settings` has passed the manifest's schema, and includes the secrets. */
   connect(settings: Settings, host: ProviderHost, ctx: Ctx): Promise<Connection>
-  /** DNS, TCP, TLS, sign-in, virtual host or region, destination, permissions. Changes nothing and never throws. */
+  /**
+   * DNS, TCP, TLS, sign-in, virtual host or region, destination, permissions. Changes nothing and never throws.
+   * `destination` is the one that the user named, or else the settings' default.
+   */
   test(settings: Settings, destination: string | undefined, ctx: Ctx): AsyncIterable<TestStep>
   readonly shapes?: readonly Shape[]
 }

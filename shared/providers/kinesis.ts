@@ -3,12 +3,10 @@ import { awsFields } from './aws.ts'
 import { textField, tlsFields } from './fields.ts'
 import type { ProviderManifest } from './manifest.ts'
 
-const { region, ...otherAwsFields } = awsFields
-
 export const kinesisSchema = z.object({
-  region,
-  stream: textField({ label: 'Default stream', help: 'A name or an ARN. Enough for an identity that may not list.' }),
-  ...otherAwsFields,
+  ...awsFields({
+    stream: textField({ label: 'Default stream', help: 'A name or an ARN. Enough for an identity that may not list.' }),
+  }),
   ...tlsFields,
 })
 

@@ -1,19 +1,17 @@
 import { z } from 'zod'
 import { PROPERTY } from '../model/message.ts'
-import { awsFields } from './aws.ts'
+import { awsFields, deduplicationField } from './aws.ts'
 import { textField, tlsFields } from './fields.ts'
 import type { ProviderManifest } from './manifest.ts'
 
-const { region, ...otherAwsFields } = awsFields
-
 export const snsSchema = z.object({
-  region,
-  topicArn: textField({
-    label: 'Topic ARN',
-    placeholder: 'arn:aws:sns:eu-west-1:111122223333:orders',
-    help: 'Opened by default. Its region must match.',
+  ...awsFields({
+    topicArn: textField({
+      label: 'Topic ARN',
+      placeholder: 'arn:aws:sns:eu-west-1:111122223333:orders',
+      help: 'Opened by default. Its region must match.',
+    }),
   }),
-  ...otherAwsFields,
   webhookSecret: textField({
     label: 'Webhook secret',
     help: 'Admits senders other than SNS, as "Authorization: Bearer …". It never replaces a signature.',
@@ -33,15 +31,7 @@ export const snsManifest: ProviderManifest = {
   ambient: true,
   destinationHelp: "A topic's name or ARN.",
   defaultDestination: ({ topicArn }) => (topicArn ? String(topicArn).split(':').at(-1) : undefined),
-  sendFields: [
-    { name: PROPERTY.subject, label: 'Subject', type: 'string' },
-    {
-      name: PROPERTY.deduplicationId,
-      label: 'Deduplication ID',
-      type: 'string',
-      help: 'FIFO only. Blank uses a fresh one, unless the topic deduplicates by content.',
-    },
-  ],
+  sendFields: [{ name: PROPERTY.subject, label: 'Subject', type: 'string' }, deduplicationField('topic')],
   sendParts: ['headers', 'groupId'],
   asyncApiProtocols: { sns: 'https' },
   manual: {

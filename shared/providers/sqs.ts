@@ -1,19 +1,17 @@
 import { z } from 'zod'
 import { PROPERTY } from '../model/message.ts'
-import { awsFields } from './aws.ts'
+import { awsFields, deduplicationField } from './aws.ts'
 import { textField, tlsFields } from './fields.ts'
 import type { ProviderManifest } from './manifest.ts'
 
-const { region, ...otherAwsFields } = awsFields
-
 export const sqsSchema = z.object({
-  region,
-  queueUrl: textField({
-    label: 'Queue URL',
-    placeholder: 'https://sqs.eu-west-1.amazonaws.com/111122223333/orders',
-    help: 'Opened by default. Enough for an identity that may not list queues.',
+  ...awsFields({
+    queueUrl: textField({
+      label: 'Queue URL',
+      placeholder: 'https://sqs.eu-west-1.amazonaws.com/111122223333/orders',
+      help: 'Opened by default. Enough for an identity that may not list queues.',
+    }),
   }),
-  ...otherAwsFields,
   ...tlsFields,
 })
 
@@ -29,12 +27,7 @@ export const sqsManifest: ProviderManifest = {
   defaultDestination: ({ queueUrl }) => (queueUrl ? String(queueUrl).split('/').findLast(Boolean) : undefined),
   sendFields: [
     { name: PROPERTY.delaySeconds, label: 'Delay (seconds)', type: 'int32', help: 'Up to 900. Not on FIFO queues.' },
-    {
-      name: PROPERTY.deduplicationId,
-      label: 'Deduplication ID',
-      type: 'string',
-      help: 'FIFO only. Blank uses a fresh one, unless the queue deduplicates by content.',
-    },
+    deduplicationField('queue'),
     { name: 'traceHeader', label: 'X-Ray trace header', type: 'string' },
   ],
   sendParts: ['headers', 'groupId'],

@@ -16,7 +16,7 @@ export class Broker {
   async link(signal: AbortSignal): Promise<Link> {
     const link = await Link.open(this.config, AbortSignal.any([signal, this.#closing.signal]))
     this.#links.add(link)
-    link.onFailure(() => this.#links.delete(link))
+    link.life.onEnd(() => this.#links.delete(link))
     if (this.#closing.signal.aborted) await link.close()
     return link
   }

@@ -24,7 +24,7 @@ export async function* browseFrames(
   signal: AbortSignal,
 ): AsyncIterable<Frame[]> {
   const inbox = new Inbox<Frame>()
-  const stopListening = link.onFailure((failure) => inbox.fail(failure))
+  const stopListening = link.life.onEnd((failure) => inbox.fail(failure))
   // Only this exact spelling browses; anything else consumes.
   const headers = { destination, browser: 'true', 'activemq.prefetchSize': String(Math.min(max, WINDOW)) }
   const id = await link.subscribe({ ...headers, ack: 'client-individual' }, (frame) =>

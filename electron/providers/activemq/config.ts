@@ -19,8 +19,7 @@ export interface Config {
 
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = activeMqSchema.parse(given)
-  const { host, port, secure, username, password, query } = parseBrokerUrl(settings, SCHEMES)
-  const address = { host, port, secure }
+  const { address, username, password, query } = parseBrokerUrl(settings, SCHEMES)
   const login = { username, password }
   const tls = await loadTls(settings)
   const jolokiaUrl = settings.jolokiaUrl || query.get('jolokia')

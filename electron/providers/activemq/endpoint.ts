@@ -17,7 +17,7 @@ function topicTap(broker: Broker, topic: JmsDestination): Tap {
     async *listen({ signal }) {
       const link = await broker.link(signal)
       const feed = new Feed()
-      link.onFailure((failure) => feed.fail(failure))
+      link.life.onEnd((failure) => feed.fail(failure))
       try {
         await link.subscribe({ destination: stompName(topic), ack: 'auto' }, (frame) => feed.push(toMessage(frame)))
         yield* feed.read(signal)

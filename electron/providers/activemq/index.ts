@@ -1,5 +1,4 @@
 import { Failure } from '../../../shared/model/errors.ts'
-import { activeMqManifest } from '../../../shared/providers/activemq.ts'
 import { NO_DESTINATION, networkSteps, notTested, runSteps, type Step } from '../common/test-steps.ts'
 import type { Provider } from '../contract.ts'
 import { Broker } from './broker.ts'
@@ -49,8 +48,5 @@ export const provider: Provider = {
   shapes,
   connect: async (settings, _host, { signal }) => openConnection(await loadConfig(settings), signal),
   test: (settings, destination, { signal }) =>
-    runSteps(async () => {
-      const name = destination ?? activeMqManifest.defaultDestination?.(settings)
-      return brokerSteps(new Broker(await loadConfig(settings)), name, signal)
-    }, signal),
+    runSteps(async () => brokerSteps(new Broker(await loadConfig(settings)), destination, signal), signal),
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { Socket } from 'node:net'
 import { errorText, type Failure } from '../../../shared/model/errors.ts'
+import { Lifetime } from '../common/lifetime.ts'
 import { linkLost, noAnswer } from '../common/network-errors.ts'
 import { dial } from '../common/socket.ts'
 import { ANSWER_TIMEOUT_MS, CONNECT_TIMEOUT_MS, withDeadline } from '../common/time.ts'
@@ -41,13 +42,12 @@ async function identifyPort({ address, tls, where }: Config, signal: AbortSignal
 
 /** One STOMP connection. An ERROR frame ends it and frees all that it holds, so each read has one of its own. */
 export class Link {
-  /** Set once the connection has ended. */
-  failure: Failure | undefined
+  readonly life: Lifetime
   readonly #config: Config
-  readonly #socket: Socket
+
   readonly #client: StompitClient
   readonly #subscribers = new Map<string | undefined, (frame: Frame) => void>()
-  readonly #failureListeners = new Set<(failure: Failure) => void>()
+
   #lastSubscription = 0
 
   static async open(config: Config, signal: AbortSignal): Promise<Link> {
@@ -56,7 +56,7 @@ export class Link {
       await withDeadline(link.#signIn(), CONNECT_TIMEOUT_MS, () => notStomp(config.where))
       return link
     } catch (error) {
-      link.#fail(linkLost(config.where))
+      link.life.end(linkLost(config.where))
       const unexplained = errorText(error) === notStomp(config.where).message
       throw (unexplained && (await identifyPort(config, signal))) || error
     }
@@ -64,20 +64,18 @@ export class Link {
 
   private constructor(config: Config, socket: Socket) {
     this.#config = config
-    this.#socket = socket
+    this.life = new Lifetime(config.where)
+    this.life.onEnd(() => socket.destroy())
     socket.once('data', (greeting: Buffer) => {
       const failure = wrongPortFailure(greeting, config.where)
-      if (failure) this.#fail(failure)
+      if (failure) this.life.end(failure)
     })
     this.#client = createClient(socket)
-    this.#client.on('error', (error) => this.#fail(transportFailure(error, config.where)))
+    this.#client.on('error', (error) => this.life.end(transportFailure(error, config.where)))
   }
 
-  /** Returns a function that stops listening. */
-  onFailure(listener: (failure: Failure) => void): () => void {
-    this.#failureListeners.add(listener)
-    if (this.failure) listener(this.failure)
-    return () => this.#failureListeners.delete(listener)
+  get failure(): Failure | undefined {
+    return this.life.failure
   }
 
   /** The broker handles a connection's frames in order, so a later receipt also vouches for this one. */
@@ -87,10 +85,9 @@ export class Link {
 
   /** Resolves on the broker's receipt. */
   request(command: string, headers: StompHeaders, body?: Uint8Array, timeoutMs = ANSWER_TIMEOUT_MS): Promise<void> {
-    const { promise, resolve, reject } = Promise.withResolvers<void>()
-    const stopListening = this.onFailure(reject)
+    const { promise, resolve } = Promise.withResolvers<void>()
     if (!this.failure) this.#client.sendFrame(command, { ...headers }, { onReceipt: resolve }).end(body)
-    return withDeadline(promise, timeoutMs, () => noAnswer(this.#config.where)).finally(stopListening)
+    return this.life.answer(promise, timeoutMs)
   }
 
   /** A round trip that does nothing: an empty transaction. */
@@ -119,25 +116,18 @@ export class Link {
   async close(): Promise<void> {
     this.#subscribers.clear()
     await this.request('DISCONNECT', {}, undefined, CLOSE_TIMEOUT_MS).catch(() => undefined)
-    this.#fail(linkLost(this.#config.where))
-  }
-
-  #fail(failure: Failure): void {
-    if (this.failure) return
-    this.failure = failure
-    this.#socket.destroy()
-    for (const listener of this.#failureListeners) listener(failure)
+    this.life.end(linkLost(this.#config.where))
   }
 
   #signIn(): Promise<void> {
     const { address, login, where } = this.#config
     const client = this.#client
     const { promise, resolve, reject } = Promise.withResolvers<void>()
-    const stopListening = this.onFailure((failure) =>
+    const stopListening = this.life.onEnd((failure) =>
       reject(failure.message === linkLost(where).message || failure.code === 'broker' ? notStomp(where) : failure),
     )
     const refused = (frame: IncomingFrame): void =>
-      this.#fail(brokerFailure(String(frame.headers.message ?? ''), this.#config))
+      this.life.end(brokerFailure(String(frame.headers.message ?? ''), this.#config))
     // Only 1.1 and later can browse; 1.0 would consume instead.
     const headers = { 'accept-version': '1.1,1.2', host: address.host, 'heart-beat': HEARTBEATS }
     // stompit escapes nothing in CONNECT, while ActiveMQ unescapes it.

@@ -41,7 +41,7 @@ export async function* take(
   const inbox = new Inbox<Frame>()
   const waitUntil = Date.now() + options.waitSeconds * 1000
   let remaining = options.max
-  link.onFailure((failure) => (holding.isReleased ? inbox.end() : inbox.fail(failure)))
+  link.life.onEnd((failure) => (holding.isReleased ? inbox.end() : inbox.fail(failure)))
 
   const subscribe = (prefetch: number, extra = {}): Promise<void> =>
     holding.subscribe({ destination, 'activemq.prefetchSize': String(prefetch), ...extra }, (frame) =>

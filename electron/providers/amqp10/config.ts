@@ -18,26 +18,25 @@ export interface Config extends Login {
 }
 
 function serviceBusUrl(connectionString: string): BrokerUrl {
-  const { host, port, secure, keyName, key } = parseConnectionString(connectionString)
-  const login = { username: keyName, password: key }
-  return { host, port: port ?? (secure ? 5671 : 5672), secure, ...login, path: '', query: new URLSearchParams() }
+  const { address, keyName, key } = parseConnectionString(connectionString, { plain: 5672, secure: 5671 })
+  return { address, username: keyName, password: key, path: '', query: new URLSearchParams() }
 }
 
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = amqp10Schema.parse(given)
   const { connectionString } = settings
-  const { host, port, secure, username, password, path, query } = connectionString
+  const { address, username, password, path, query } = connectionString
     ? serviceBusUrl(connectionString)
     : parseBrokerUrl(requireUrl(settings), SCHEMES)
   const tls = await loadTls(settings)
   const jolokiaUrl = settings.jolokiaUrl || query.get('jolokia')
   return {
-    address: { host, port, secure },
+    address,
     username,
     password,
     tls,
     vhost: settings.vhost || path || undefined,
-    isServiceBus: Boolean(connectionString) || /\.servicebus\.(windows|usgovcloudapi)\.net$/.test(host),
+    isServiceBus: Boolean(connectionString) || /\.servicebus\.(windows|usgovcloudapi)\.net$/.test(address.host),
     jolokia: jolokiaUrl ? new Jolokia(jolokiaUrl, { username, password }, tls) : undefined,
     deadLetterAddress: settings.deadLetterAddress || undefined,
     credit: settings.credit ?? 500,

@@ -1,17 +1,18 @@
 import type { BrokerUrlSettings } from '../../../shared/providers/fields.ts'
+import type { Address } from './broker-url.ts'
 import { invalid } from './failures.ts'
 
 export interface AzureNamespace {
-  readonly host: string
-  /** Set only where the endpoint names one, as an emulator's or a tunnel's does. */
-  readonly port?: number
-  readonly secure: boolean
+  readonly address: Address
   readonly keyName: string
   readonly key: string
 }
 
 /** Reads the connection string of an Event Hubs or Service Bus namespace. No error repeats any of it. */
-export function parseConnectionString(text: string): AzureNamespace {
+export function parseConnectionString(
+  text: string,
+  ports: { readonly plain: number; readonly secure: number },
+): AzureNamespace {
   const parts = new Map(
     text.split(';').map((part) => {
       const [name = '', ...value] = part.split('=')
@@ -28,7 +29,9 @@ export function parseConnectionString(text: string): AzureNamespace {
     )
   }
   const secure = parts.get('usedevelopmentemulator')?.toLowerCase() !== 'true'
-  return { host: endpoint.hostname, port: endpoint.port ? Number(endpoint.port) : undefined, secure, keyName, key }
+  // Only an emulator's or a tunnel's endpoint names a port.
+  const port = Number(endpoint.port || (secure ? ports.secure : ports.plain))
+  return { address: { host: endpoint.hostname, port, secure }, keyName, key }
 }
 
 /** The settings of a connection that has no connection string. */

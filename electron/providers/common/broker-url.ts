@@ -12,7 +12,8 @@ export interface Login {
   readonly password?: string
 }
 
-export interface BrokerUrl extends Address, Login {
+export interface BrokerUrl extends Login {
+  readonly address: Address
   /** Decoded, without its leading slash. */
   readonly path: string
   readonly query: URLSearchParams
@@ -40,7 +41,7 @@ export function parseBrokerUrl(settings: BrokerUrlSettings, schemes: Schemes): B
   const url = new URL(settings.url)
   const login = loginOf(url)
   return {
-    ...addressOf(url, schemes),
+    address: addressOf(url, schemes),
     username: settings.username || login.username,
     password: settings.password || login.password,
     path: percentDecode(url.pathname.slice(1)),

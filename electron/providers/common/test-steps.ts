@@ -29,8 +29,23 @@ function failedStep(name: string, error: unknown): TestStep {
   return { name, status: 'failed', detail: message, hint }
 }
 
+/** Registers something to close once the test has ended. */
+export type Defer = (close: () => unknown) => void
+
 /** Runs the steps in order and never throws. Settings from which no plan can be made are a failed step too. */
-export async function* runSteps(plan: () => Promise<readonly Step[]>, signal: AbortSignal): AsyncIterable<TestStep> {
+export async function* runSteps(
+  plan: (defer: Defer) => Promise<readonly Step[]>,
+  signal: AbortSignal,
+): AsyncIterable<TestStep> {
+  const deferred: (() => unknown)[] = []
+  try {
+    yield* results(() => plan((close) => deferred.push(close)), signal)
+  } finally {
+    for (const close of deferred) await close()
+  }
+}
+
+async function* results(plan: () => Promise<readonly Step[]>, signal: AbortSignal): AsyncIterable<TestStep> {
   let steps: readonly Step[]
   try {
     steps = await plan()

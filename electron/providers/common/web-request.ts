@@ -35,7 +35,7 @@ function parseHeaders(text = ''): [string, string][] {
 }
 
 async function loadRequest(settings: RequestSettings, path: string | undefined): Promise<WebRequest> {
-  const { host, port, secure, username, password } = parseBrokerUrl(settings, SCHEMES)
+  const { address, username, password } = parseBrokerUrl(settings, SCHEMES)
   const url = new URL(settings.url)
   // Only the path can change, so the credentials never go to another server.
   if (path !== undefined) url.pathname = path
@@ -44,7 +44,7 @@ async function loadRequest(settings: RequestSettings, path: string | undefined):
     authorization: `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}`,
   }
   const headers = { ...login, ...Object.fromEntries(parseHeaders(settings.headers)) }
-  return { url, where: url.host + url.pathname, address: { host, port, secure }, headers, tls: await loadTls(settings) }
+  return { url, where: url.host + url.pathname, address, headers, tls: await loadTls(settings) }
 }
 
 export function refusal({ where }: WebRequest, status = 0): Failure {

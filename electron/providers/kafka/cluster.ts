@@ -23,7 +23,7 @@ export class Cluster {
 
   constructor(config: Config) {
     this.config = config
-    this.#reachedAt = config.bootstrap[0]
+    this.#reachedAt = config.address
   }
 
   get brokerIds(): number[] {
@@ -97,7 +97,7 @@ export class Cluster {
 
   async #openBootstrap(): Promise<Link> {
     let firstFailure: unknown
-    for (const address of this.config.bootstrap) {
+    for (const address of [this.config.address, ...this.config.moreAddresses]) {
       try {
         const link = await this.#open(address)
         this.#reachedAt = address

@@ -11,7 +11,9 @@ const SCHEMES: Schemes = { kafka: { port: 9092, secure: false }, kafkas: { port:
 type Mechanism = (typeof SASL_MECHANISMS)[number]
 
 export interface Config {
-  readonly bootstrap: readonly [Address, ...Address[]]
+  readonly address: Address
+  /** Tried in turn when `address` cannot be reached. */
+  readonly moreAddresses: readonly Address[]
   readonly sasl?: { readonly mechanism: Mechanism; readonly username: string; readonly password: string }
   readonly tls: TlsOptions
   readonly committedOnly: boolean
@@ -19,9 +21,8 @@ export interface Config {
 }
 
 function eventHubsUrl(connectionString: string): BrokerUrl {
-  const { host, port, secure } = parseConnectionString(connectionString)
-  const login = { username: '$ConnectionString', password: connectionString }
-  return { host, port: port ?? (secure ? 9093 : 9092), secure, ...login, path: '', query: new URLSearchParams() }
+  const { address } = parseConnectionString(connectionString, { plain: 9092, secure: 9093 })
+  return { address, username: '$ConnectionString', password: connectionString, path: '', query: new URLSearchParams() }
 }
 
 function mechanismNamed(name: string): Mechanism {
@@ -30,7 +31,7 @@ function mechanismNamed(name: string): Mechanism {
   return mechanism
 }
 
-function moreAddresses(list: string, secure: boolean): Address[] {
+function parseAddresses(list: string, secure: boolean): Address[] {
   return (list.match(/[^\s,]+/g) ?? []).map((entry) => {
     const url = URL.parse(`${secure ? 'kafkas' : 'kafka'}://${entry}`)
     if (!url?.hostname) throw invalid('A bootstrap broker is not valid.', 'Give host:port pairs, separated by commas.')
@@ -41,14 +42,15 @@ function moreAddresses(list: string, secure: boolean): Address[] {
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = kafkaSchema.parse(given)
   const { connectionString } = settings
-  const { host, port, secure, username, password, query } = connectionString
+  const { address, username, password, query } = connectionString
     ? eventHubsUrl(connectionString)
     : parseBrokerUrl(requireUrl(settings), SCHEMES)
   const mechanism = connectionString ? 'PLAIN' : mechanismNamed(settings.mechanism ?? query.get('mechanism') ?? 'PLAIN')
   const registryUrl = settings.registryUrl || query.get('registry')
   const tls = await loadTls(settings)
   return {
-    bootstrap: [{ host, port, secure }, ...moreAddresses(settings.moreBrokers ?? '', secure)],
+    address,
+    moreAddresses: parseAddresses(settings.moreBrokers ?? '', address.secure),
     sasl: username ? { mechanism, username, password: password ?? '' } : undefined,
     tls,
     committedOnly: !settings.readUncommitted,

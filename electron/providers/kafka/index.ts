@@ -1,8 +1,7 @@
 import { Failure, isFailure } from '../../../shared/model/errors.ts'
-import { kafkaManifest } from '../../../shared/providers/kafka.ts'
-import { testByConnecting } from '../common/connection-test.ts'
-import { networkSteps, notTested, type Step } from '../common/test-steps.ts'
-import type { Connection, Ctx, Provider } from '../contract.ts'
+import { connectingProvider } from '../common/connecting-provider.ts'
+import { notTested, type Step } from '../common/test-steps.ts'
+import type { Connection } from '../contract.ts'
 import { topicBrowse } from './browse.ts'
 import { Cluster } from './cluster.ts'
 import { type Config, loadConfig } from './config.ts'
@@ -39,7 +38,7 @@ async function connect(config: Config): Promise<Connection> {
   }
 }
 
-function registryStep({ registry }: Config, { signal }: Ctx): Step {
+function registryStep({ registry }: Config, signal: AbortSignal): Step {
   return {
     name: 'Schema Registry',
     independent: true,
@@ -51,19 +50,14 @@ function registryStep({ registry }: Config, { signal }: Ctx): Step {
   }
 }
 
-export const provider: Provider = {
+export const provider = connectingProvider({
   shapes,
-  connect: async (settings) => connect(await loadConfig(settings)),
-  test: (settings, destination, ctx) =>
-    testByConnecting(async () => {
-      const config = await loadConfig(settings)
-      const { sasl } = config
-      return {
-        network: networkSteps(config.bootstrap[0], config.tls, ctx.signal),
-        destination: destination ?? kafkaManifest.defaultDestination?.(settings),
-        signIn: () => connect(config),
-        signedIn: () => (sasl ? `Signed in as "${sasl.username}" with ${sasl.mechanism}.` : 'No login is needed.'),
-        afterwards: [registryStep(config, ctx), notTested('Permission to send', 'Trying it would write a record.')],
-      }
-    }, ctx),
-}
+  load: loadConfig,
+  connect,
+  signedIn: (_connection, { sasl }) =>
+    sasl ? `Signed in as "${sasl.username}" with ${sasl.mechanism}.` : 'No login is needed.',
+  afterwards: (config, signal) => [
+    registryStep(config, signal),
+    notTested('Permission to send', 'Trying it would write a record.'),
+  ],
+})

@@ -4,7 +4,7 @@ import type { Settings } from '../../../shared/providers/manifest.ts'
 import { AwsAccount, servicesByRegion } from '../common/aws/account.ts'
 import { parseArn } from '../common/aws/arn.ts'
 import { awsSteps } from '../common/aws/test-steps.ts'
-import { NO_DESTINATION, notTested, runSteps, type Step } from '../common/test-steps.ts'
+import { NO_DESTINATION, notTested, runSteps } from '../common/test-steps.ts'
 import type { Connection, Provider } from '../contract.ts'
 import { streamEndpoint } from './endpoint.ts'
 import { shapes } from './shapes.ts'
@@ -12,7 +12,7 @@ import { createKinesisClient, type Kinesis, refTo, summaryOf } from './stream.ts
 
 interface KinesisConnection extends Connection {
   readonly account: AwsAccount
-  readonly defaultStream: string | undefined
+
   serviceFor(stream?: string): Promise<Kinesis>
 }
 
@@ -24,7 +24,7 @@ async function connect(given: Settings): Promise<KinesisConnection> {
   const serviceFor = (stream?: string): Promise<Kinesis> => services(regionIn(stream))
   return {
     account,
-    defaultStream: settings.stream,
+
     serviceFor,
     async list({ signal: abortSignal }) {
       const pages = await (await serviceFor()).call('kinesis:ListStreams', (client) =>
@@ -46,12 +46,10 @@ async function connect(given: Settings): Promise<KinesisConnection> {
 export const provider: Provider = {
   shapes,
   connect,
-  async *test(settings, destination, ctx) {
-    let connection: KinesisConnection | undefined
-    const plan = async (): Promise<Step[]> => {
-      connection = await connect(settings)
-      const { account, defaultStream, serviceFor, open } = connection
-      const name = destination ?? defaultStream
+  test: (settings, name, ctx) =>
+    runSteps(async (defer) => {
+      const { account, serviceFor, open, close } = await connect(settings)
+      defer(close)
       const kinesis = await serviceFor(name)
       const list = (): Promise<unknown> =>
         kinesis.call('kinesis:ListStreams', (client) =>
@@ -65,11 +63,5 @@ export const provider: Provider = {
         },
         notTested('Permission to read and send', "Trying it would use some of a shard's allowance, or write a record."),
       ]
-    }
-    try {
-      yield* runSteps(plan, ctx.signal)
-    } finally {
-      await connection?.close()
-    }
-  },
+    }, ctx.signal),
 }

@@ -18,9 +18,9 @@ export interface Config extends Login {
 
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = mqttSchema.parse(given)
-  const { host, port, secure, username, password } = parseBrokerUrl(settings, SCHEMES)
+  const { address, username, password } = parseBrokerUrl(settings, SCHEMES)
   return {
-    address: { host, port, secure },
+    address,
     username,
     password,
     tls: await loadTls(settings),

@@ -1,8 +1,7 @@
-import { mqttManifest } from '../../../shared/providers/mqtt.ts'
-import { testByConnecting } from '../common/connection-test.ts'
+import { connectingProvider } from '../common/connecting-provider.ts'
 import { settingRows } from '../common/details.ts'
-import { networkSteps, notTested } from '../common/test-steps.ts'
-import type { Connection, Provider } from '../contract.ts'
+import { notTested } from '../common/test-steps.ts'
+import type { Connection } from '../contract.ts'
 import { type Config, loadConfig } from './config.ts'
 import { diagnoseFilter } from './diagnose.ts'
 import { Link } from './link.ts'
@@ -41,20 +40,12 @@ async function connect(config: Config, signal: AbortSignal): Promise<Connection 
   }
 }
 
-export const provider: Provider = {
-  connect: async (settings, _host, { signal }) => connect(await loadConfig(settings), signal),
-  test: (settings, destination, ctx) =>
-    testByConnecting(async () => {
-      const config = await loadConfig(settings)
-      return {
-        network: networkSteps(config.address, config.tls, ctx.signal),
-        destination: destination ?? mqttManifest.defaultDestination?.(settings),
-        signIn: () => connect(config, ctx.signal),
-        signedIn: ({ link }) => `Connected as ${link.client.options.clientId} with MQTT ${link.config.version}.`,
-        afterwards: [
-          notTested('Permission to subscribe', 'A broker may accept a subscription and then withhold its messages.'),
-          notTested('Permission to send', 'Trying it would publish a message.'),
-        ],
-      }
-    }, ctx),
-}
+export const provider = connectingProvider({
+  load: loadConfig,
+  connect,
+  signedIn: ({ link }) => `Connected as ${link.client.options.clientId} with MQTT ${link.config.version}.`,
+  afterwards: () => [
+    notTested('Permission to subscribe', 'A broker may accept a subscription and then withhold its messages.'),
+    notTested('Permission to send', 'Trying it would publish a message.'),
+  ],
+})

@@ -30,10 +30,10 @@ async function readCredentials(path: string): Promise<Authenticator> {
 
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = natsSchema.parse(given)
-  const { host, port, secure, username, password } = parseBrokerUrl(settings, SCHEMES)
+  const { address, username, password } = parseBrokerUrl(settings, SCHEMES)
   const { token, credentialsFile } = settings
   return {
-    address: { host, port, secure },
+    address,
     tls: await loadTls(settings),
     login: credentialsFile
       ? { authenticator: await readCredentials(credentialsFile) }

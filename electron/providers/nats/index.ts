@@ -1,7 +1,6 @@
-import { natsManifest } from '../../../shared/providers/nats.ts'
-import { testByConnecting } from '../common/connection-test.ts'
+import { connectingProvider } from '../common/connecting-provider.ts'
 import { networkSteps, notTested } from '../common/test-steps.ts'
-import type { Connection, Provider } from '../contract.ts'
+import type { Connection } from '../contract.ts'
 import { type Config, loadConfig } from './config.ts'
 import { listJetStream, openConsumer, openStream } from './jetstream.ts'
 import { Link } from './link.ts'
@@ -31,20 +30,15 @@ async function connect(config: Config): Promise<Connection & { readonly link: Li
   }
 }
 
-export const provider: Provider = {
-  connect: async (settings) => connect(await loadConfig(settings)),
-  test: (settings, destination, ctx) =>
-    testByConnecting(async () => {
-      const config = await loadConfig(settings)
-      const [dns, tcp, tls] = networkSteps(config.address, config.tls, ctx.signal)
-      const laterTls = notTested('TLS', 'NATS begins it after its greeting, so signing in checks it.')
-      return {
-        network: [dns, tcp, config.address.secure ? laterTls : tls],
-        destination: destination ?? natsManifest.defaultDestination?.(settings),
-        signIn: () => connect(config),
-        signedIn: ({ link: { client } }) =>
-          `Connected to NATS ${client.info?.version}, ${client.info?.jetstream ? 'with' : 'without'} JetStream.`,
-        afterwards: [notTested('Permission to subscribe and send', 'Trying it would be seen by other clients.')],
-      }
-    }, ctx),
-}
+export const provider = connectingProvider({
+  load: loadConfig,
+  connect,
+  network(config, signal) {
+    const [dns, tcp, tls] = networkSteps(config.address, config.tls, signal)
+    const laterTls = notTested('TLS', 'NATS begins it after its greeting, so signing in checks it.')
+    return [dns, tcp, config.address.secure ? laterTls : tls]
+  },
+  signedIn: ({ link: { client } }) =>
+    `Connected to NATS ${client.info?.version}, ${client.info?.jetstream ? 'with' : 'without'} JetStream.`,
+  afterwards: () => [notTested('Permission to subscribe and send', 'Trying it would be seen by other clients.')],
+})

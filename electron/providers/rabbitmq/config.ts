@@ -30,8 +30,7 @@ function guessManagementUrl({ host, port, secure }: Address): string | undefined
 
 export async function loadConfig(given: Settings): Promise<Config> {
   const settings = rabbitMqSchema.parse(given)
-  const { host, port, secure, username, password, path, query } = parseBrokerUrl(settings, SCHEMES)
-  const address = { host, port, secure }
+  const { address, username, password, path, query } = parseBrokerUrl(settings, SCHEMES)
   const named = settings.managementUrl || query.get('management')
   const managementUrl = named || guessManagementUrl(address)
   return {

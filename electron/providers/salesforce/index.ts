@@ -1,11 +1,10 @@
 import type { DestinationDetails } from '../../../shared/model/destination.ts'
 import { Failure, isFailure } from '../../../shared/model/errors.ts'
-import { salesforceManifest } from '../../../shared/providers/salesforce.ts'
-import { testByConnecting } from '../common/connection-test.ts'
+import { connectingProvider } from '../common/connecting-provider.ts'
 import { settingRows, table } from '../common/details.ts'
 import { unless } from '../common/failures.ts'
-import { networkSteps, notTested } from '../common/test-steps.ts'
-import type { Connection, Provider } from '../contract.ts'
+import { notTested } from '../common/test-steps.ts'
+import type { Connection } from '../contract.ts'
 import { topicBrowse } from './browse.ts'
 import { fieldsOf } from './change-header.ts'
 import { diagnoseTopic } from './diagnose.ts'
@@ -55,25 +54,14 @@ function connectionTo(org: Org): Connection {
   }
 }
 
-export const provider: Provider = {
-  connect: async (settings) => connectionTo(await Org.open(settings)),
-  test: (settings, destination, ctx) =>
-    testByConnecting(async () => {
-      const org = await Org.open(settings)
-      return {
-        network: networkSteps(org.address, org.tls, ctx.signal),
-        destination: destination ?? salesforceManifest.defaultDestination?.(settings),
-        async signIn() {
-          await unless(['forbidden', 'not-found'], org.topic(STANDARD_CHANNEL, ctx.signal)).catch((error: unknown) => {
-            org.api.close()
-            throw error
-          })
-          return connectionTo(org)
-        },
-        signedIn: () => 'The Pub/Sub API accepts the session.',
-        afterwards: [
-          notTested('Permission to subscribe and publish', "Trying it would use some of the org's allocation."),
-        ],
-      }
-    }, ctx),
-}
+export const provider = connectingProvider({
+  load: Org.open,
+  connect: async (org) => connectionTo(org),
+  async signedIn(_connection, org, signal) {
+    await unless(['forbidden', 'not-found'], org.topic(STANDARD_CHANNEL, signal))
+    return 'The Pub/Sub API accepts the session.'
+  },
+  afterwards: () => [
+    notTested('Permission to subscribe and publish', "Trying it would use some of the org's allocation."),
+  ],
+})

@@ -1,5 +1,5 @@
 import { ListTopicsCommand } from '@aws-sdk/client-sns'
-import { snsManifest, snsSchema } from '../../../shared/providers/sns.ts'
+import { snsSchema } from '../../../shared/providers/sns.ts'
 import { AwsAccount } from '../common/aws/account.ts'
 import { parseArn } from '../common/aws/arn.ts'
 import { awsSteps } from '../common/aws/test-steps.ts'
@@ -32,26 +32,20 @@ export const provider: Provider = {
     return connection
   },
 
-  async *test(given, destination, { signal }) {
-    let account: AwsAccount | undefined
-    const plan = async (): Promise<Step[]> => {
+  test: (given, destination, { signal }) =>
+    runSteps(async (defer) => {
       const settings = snsSchema.parse(given)
-      account = await AwsAccount.open(settings)
+      const account = await AwsAccount.open(settings)
+      defer(() => account.close())
       const topics = new Topics(account, settings)
       const sns = await topics.service(parseArn(destination ?? '')?.region)
       const list = (): Promise<unknown> =>
         sns.call('sns:ListTopics', (client) => client.send(new ListTopicsCommand({}), { abortSignal: signal }))
       return [
         ...awsSteps(account, sns, list, signal),
-        destinationStep(topics, destination ?? snsManifest.defaultDestination?.(given), signal),
+        destinationStep(topics, destination, signal),
         notTested('Permission to publish', 'Trying it would reach every subscriber.'),
         notTested('Permission to subscribe', 'Trying it would create a subscription.'),
       ]
-    }
-    try {
-      yield* runSteps(plan, signal)
-    } finally {
-      account?.close()
-    }
-  },
+    }, signal),
 }

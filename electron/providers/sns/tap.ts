@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { paginateListSubscriptionsByTopic, SubscribeCommand, UnsubscribeCommand } from '@aws-sdk/client-sns'
+import { SubscribeCommand, UnsubscribeCommand } from '@aws-sdk/client-sns'
 import type { SQS } from '@aws-sdk/client-sqs'
 import type { Message } from '../../../shared/model/message.ts'
 import { nameInArn } from '../common/aws/arn.ts'
@@ -10,23 +10,18 @@ import { invalid, unless } from '../common/failures.ts'
 import type { ProviderHost, Tap } from '../contract.ts'
 import { parseEnvelope, toMessage } from './envelope.ts'
 import { sqsBeside } from './queues.ts'
-import type { Topic } from './topic.ts'
+import { bareSubscriptions, type Topic } from './topic.ts'
 
 export const TAP_PREFIX = 'queuelens-tap-'
 const RETENTION_SECONDS = 3_600
 const LONG_POLL_SECONDS = 10
 const MAX_PARALLEL_RECEIVES = 8
 
-async function subscriptionsOf({ sns, arn: TopicArn }: Topic, queueName: string): Promise<string[]> {
-  const listing = sns.call('sns:ListSubscriptionsByTopic', (client) =>
-    Array.fromAsync(paginateListSubscriptionsByTopic({ client }, { TopicArn })),
+async function subscriptionsOf(topic: Topic, queueName: string): Promise<string[]> {
+  const subscriptions = (await unless(['not-found', 'forbidden'], bareSubscriptions(topic))) ?? []
+  return subscriptions.flatMap(({ Endpoint = '', SubscriptionArn = '' }) =>
+    nameInArn(Endpoint) === queueName && SubscriptionArn.startsWith('arn:') ? [SubscriptionArn] : [],
   )
-  const pages = (await unless(['not-found', 'forbidden'], listing)) ?? []
-  return pages
-    .flatMap((page) => page.Subscriptions ?? [])
-    .flatMap(({ Endpoint = '', SubscriptionArn = '' }) =>
-      nameInArn(Endpoint) === queueName && SubscriptionArn.startsWith('arn:') ? [SubscriptionArn] : [],
-    )
 }
 
 /** Safe to repeat. After a crash the subscription's ARN is not known, so it is found by its queue. */

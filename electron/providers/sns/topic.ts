@@ -48,9 +48,10 @@ export async function topicAttributes({ sns, arn }: Topic, abortSignal: AbortSig
   return (await sns.call('sns:GetTopicAttributes', (client) => client.send(command, { abortSignal }))).Attributes ?? {}
 }
 
-async function bareSubscriptions(
+/** As listed, without their attributes. */
+export async function bareSubscriptions(
   { sns, arn: TopicArn }: Topic,
-  abortSignal: AbortSignal,
+  abortSignal?: AbortSignal,
 ): Promise<ListedSubscription[]> {
   const pages = await sns.call('sns:ListSubscriptionsByTopic', (client) =>
     Array.fromAsync(paginateListSubscriptionsByTopic({ client }, { TopicArn }, { abortSignal })),

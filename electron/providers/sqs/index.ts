@@ -1,5 +1,5 @@
 import { ListQueuesCommand } from '@aws-sdk/client-sqs'
-import { sqsManifest, sqsSchema } from '../../../shared/providers/sqs.ts'
+import { sqsSchema } from '../../../shared/providers/sqs.ts'
 import { AwsAccount } from '../common/aws/account.ts'
 import { awsSteps } from '../common/aws/test-steps.ts'
 import { NO_DESTINATION, notTested, runSteps, type Step } from '../common/test-steps.ts'
@@ -31,27 +31,21 @@ export const provider: Provider = {
     return connection
   },
 
-  async *test(given, destination, ctx) {
-    let connection: SqsConnection | undefined
-    const plan = async (): Promise<Step[]> => {
+  test: (given, destination, ctx) =>
+    runSteps(async (defer) => {
       const settings = sqsSchema.parse(given)
       const account = await AwsAccount.open(settings)
-      connection = new SqsConnection(account, settings)
+      defer(() => account.close())
+      const connection = new SqsConnection(account, settings)
       const sqs = await connection.service(regionIn(destination))
       const command = new ListQueuesCommand({ MaxResults: 1 })
       const list = (): Promise<unknown> =>
         sqs.call('sqs:ListQueues', (client) => client.send(command, { abortSignal: ctx.signal }))
       return [
         ...awsSteps(account, sqs, list, ctx.signal),
-        destinationStep(connection, destination ?? sqsManifest.defaultDestination?.(given), ctx),
+        destinationStep(connection, destination, ctx),
         notTested('Permission to receive', 'Trying it would raise the receive count of a message.'),
         notTested('Permission to send and delete', 'Trying it would change the queue.'),
       ]
-    }
-    try {
-      yield* runSteps(plan, ctx.signal)
-    } finally {
-      await connection?.close()
-    }
-  },
+    }, ctx.signal),
 }

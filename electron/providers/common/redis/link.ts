@@ -20,11 +20,11 @@ export interface RedisServer extends Login {
 }
 
 export async function loadServer(settings: RedisServerSettings): Promise<RedisServer> {
-  const { host, port, secure, path, ...rest } = parseBrokerUrl(settings, SCHEMES)
+  const { path, ...rest } = parseBrokerUrl(settings, SCHEMES)
   if (!/^\d*$/.test(path)) throw invalid(`"${path}" is not a database number.`, 'End the URL with /0, or with nothing.')
   return {
     ...rest,
-    address: { host, port, secure },
+
     database: settings.database ?? Number(path),
     tls: await loadTls(settings),
   }
