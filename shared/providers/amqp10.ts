@@ -6,7 +6,7 @@ import type { ProviderManifest } from './manifest.ts'
 
 const schemes = ['amqp10', 'amqp10s']
 
-export const BODY_TYPES = ['data', 'text', 'bytes', 'map', 'binary', 'encoded'] as const
+const BODY_TYPES = ['data', 'text', 'bytes', 'map', 'binary', 'encoded'] as const
 
 export const amqp10Schema = z.object({
   ...urlOrConnectionString(schemes, 'amqp10://localhost:5672', 'Service Bus'),

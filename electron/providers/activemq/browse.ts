@@ -6,15 +6,12 @@ import { ANSWER_TIMEOUT_MS } from '../common/time.ts'
 import type { Browse, ReadCtx } from '../contract.ts'
 import type { Broker } from './broker.ts'
 import type { Frame, Link } from './link.ts'
+import { ackHeaders } from './link.ts'
 import { toMessage } from './message.ts'
 import { stompName } from './names.ts'
 
 const BROKER_PAGE_SIZE = 400
 const WINDOW = 200
-
-export function ackHeaders({ headers }: Pick<Frame, 'headers'>): Record<string, string | undefined> {
-  return { id: headers.get('ack'), subscription: headers.get('subscription'), 'message-id': headers.get('message-id') }
-}
 
 /** Up to `max` frames of a browse. Acknowledging one only asks for the next: a browser removes nothing. */
 export async function* browseFrames(

@@ -2,8 +2,8 @@ import type { Message } from '../../../shared/model/message.ts'
 import { outcomeUnknown, voidLease } from '../common/failures.ts'
 import { eachAccepted, failed, OK } from '../common/results.ts'
 import type { Delivery, ItemResult } from '../contract.ts'
-import { ackHeaders } from './browse.ts'
 import type { Frame, Link } from './link.ts'
+import { ackHeaders } from './link.ts'
 import { toMessage } from './message.ts'
 
 export class StompDelivery implements Delivery {

@@ -26,6 +26,10 @@ const HEARTBEATS = '15000,15000'
 const CLOSE_TIMEOUT_MS = 3_000
 const GREETING_TIMEOUT_MS = 2_000
 
+export function ackHeaders({ headers }: Pick<Frame, 'headers'>): Record<string, string | undefined> {
+  return { id: headers.get('ack'), subscription: headers.get('subscription'), 'message-id': headers.get('message-id') }
+}
+
 /** OpenWire speaks first, but hangs up before it does if it is sent STOMP. So this dials and only listens. */
 async function identifyPort({ address, tls, where }: Config, signal: AbortSignal): Promise<Failure | undefined> {
   let socket: Socket | undefined

@@ -8,7 +8,8 @@ import type { Broker } from './broker.ts'
 import { type Holding, StompDelivery } from './holding.ts'
 import { FAILURE_CAUSE, ORIGINAL_DESTINATION } from './message.ts'
 import { isDeadLetterQueue, SHARED_DEAD_LETTER_QUEUE, stompName } from './names.ts'
-import { adapt, requireCarriableHeaders, type SendFrame, sendFrames, toFrame } from './publish.ts'
+import { adapt, requireCarriableHeaders, type SendFrame, toFrame } from './outgoing.ts'
+import { sendFrames } from './publish.ts'
 import { take } from './take.ts'
 
 /** The queue's own dead-letter queue where the broker has one, and else the shared one. */

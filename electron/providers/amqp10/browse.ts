@@ -1,15 +1,12 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
-import { Feed } from '../common/feed.ts'
 import { upTo } from '../common/log-reading.ts'
-import type { Browse, ReadCtx, Tap } from '../contract.ts'
+import type { Browse, ReadCtx } from '../contract.ts'
 import type { Node } from './addresses.ts'
-import { Channel } from './channel.ts'
 import { Intake } from './intake.ts'
 import { toMessage } from './message.ts'
 import { type Peer, SESSION_DELIVERIES } from './peer.ts'
 import { statsIfKnown } from './queue-facts.ts'
-import { encodingOf } from './rhea-internals.ts'
 
 /** Nothing is ever settled here, so even a broker that only claims to copy loses no message. */
 async function* copies(peer: Peer, node: Node, max: number, ctx: ReadCtx): AsyncIterable<Message[]> {
@@ -38,27 +35,4 @@ async function* copies(peer: Peer, node: Node, max: number, ctx: ReadCtx): Async
 
 export function copyingBrowse(peer: Peer, node: Node): Browse {
   return { positioned: false, from: (_start, { max }, ctx) => upTo(max, copies(peer, node, max, ctx), ctx.signal) }
-}
-
-export function topicTap(peer: Peer, node: Node): Tap {
-  return {
-    creates: `A subscription to "${node.name}" that lasts only while it is open.`,
-    async *listen({ signal }) {
-      const feed = new Feed()
-      const channel = new Channel(peer)
-      channel.life.onEnd((failure) => feed.fail(failure))
-      try {
-        const receiver = await channel.receiver({ source: node.terminus }, ({ message, delivery, receiver: link }) => {
-          feed.push(toMessage(encodingOf(message)))
-          delivery?.accept()
-          link?.add_credit(1)
-        })
-        receiver.add_credit(peer.config.credit)
-        await channel.roundTrip()
-        yield* feed.read(signal)
-      } finally {
-        await channel.close()
-      }
-    },
-  }
 }

@@ -11,6 +11,10 @@ function nextEvent(emitter: Receiver | Sender, name: string): Promise<void> {
   return new Promise((resolve) => emitter.once(name, () => resolve()))
 }
 
+export function whenSendable(sender: Sender): Promise<unknown> {
+  return sender.sendable() ? Promise.resolve() : new Promise((resolve) => sender.once('sendable', resolve))
+}
+
 /** A session for one piece of work. It ends when any of its links does, and takes no other work with it. */
 export class Channel {
   readonly life: Lifetime

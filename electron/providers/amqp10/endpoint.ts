@@ -4,13 +4,14 @@ import { deliveryCounts, keepsFailing, NO_MESSAGES_SEEN, runChecks, type Verdict
 import { settingRows } from '../common/details.ts'
 import type { Browse, Ctx, Endpoint, Evidence, OpenOptions } from '../contract.ts'
 import { DEAD_LETTER_SUFFIX, type Node, nodeFor } from './addresses.ts'
-import { copyingBrowse, topicTap } from './browse.ts'
+import { copyingBrowse } from './browse.ts'
 import { withChannel } from './channel.ts'
 import type { Peer } from './peer.ts'
 import { createPublish } from './publish.ts'
 import { rabbitMqQueue, statsIfKnown, statsOf } from './queue-facts.ts'
 import { createReceive } from './receive.ts'
 import { peekingBrowse } from './service-bus.ts'
+import { topicTap } from './tap.ts'
 
 /** Makes sure that the node exists, or that the user accepts its being created. Attaches nothing that would create it. */
 async function check(peer: Peer, node: Node, { create }: OpenOptions, { signal }: Ctx): Promise<void> {

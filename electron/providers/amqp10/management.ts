@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type { Message as AmqpMessage, Sender } from 'rhea'
+import type { Message as AmqpMessage } from 'rhea'
 import type { Channel } from './channel.ts'
+import { whenSendable } from './channel.ts'
 import { freeNameOf } from './rhea-internals.ts'
 
-export type Ask = (request: Partial<AmqpMessage>) => Promise<AmqpMessage>
+type Ask = (request: Partial<AmqpMessage>) => Promise<AmqpMessage>
 
 const SETTLED = 1
-
-export function whenSendable(sender: Sender): Promise<unknown> {
-  return sender.sendable() ? Promise.resolve() : new Promise((resolve) => sender.once('sendable', resolve))
-}
 
 /** A pair of links to a management node, for one request at a time. */
 export async function openManagement(channel: Channel, address: string, style: 'paired' | 'addressed'): Promise<Ask> {

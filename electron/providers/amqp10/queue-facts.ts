@@ -9,7 +9,7 @@ import type { Peer } from './peer.ts'
 
 // AMQP 1.0 has no standard way to ask about a queue, so each broker that can be asked is asked in its own way.
 
-export interface RabbitMqQueue {
+interface RabbitMqQueue {
   readonly type: string
   readonly durable: boolean
   readonly auto_delete: boolean

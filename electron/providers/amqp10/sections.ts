@@ -14,7 +14,7 @@ const SECTIONS = [
 ] as const
 const FIRST_CODE = 0x70
 
-export const FIELDS = {
+const FIELDS = {
   header: ['durable', 'priority', 'ttl', 'first-acquirer', 'delivery-count'],
   properties: [
     'message-id',

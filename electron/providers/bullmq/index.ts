@@ -8,9 +8,10 @@ import { pairsOf } from '../common/redis/link.ts'
 import { redisProvider } from '../common/redis/provider.ts'
 import { browseStream } from '../common/redis/stream.ts'
 import type { Endpoint } from '../contract.ts'
-import { jobActions, jobPublish } from './changes.ts'
+import { jobActions } from './actions.ts'
 import { countWorkers, diagnoseJobs } from './diagnose.ts'
 import { countJobs, type JobQueue, jobsIn, keyOf, STATE_NAMES, type State } from './jobs.ts'
+import { jobPublish } from './publish.ts'
 
 async function counts(queue: JobQueue): Promise<Record<State, number>> {
   const entries = STATE_NAMES.map(async (state) => [state, await countJobs(queue, state)])

@@ -2,7 +2,7 @@ import type { BrokerUrlSettings } from '../../../shared/providers/fields.ts'
 import type { Address } from './broker-url.ts'
 import { invalid } from './failures.ts'
 
-export interface AzureNamespace {
+interface AzureNamespace {
   readonly address: Address
   readonly keyName: string
   readonly key: string

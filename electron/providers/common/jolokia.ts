@@ -1,7 +1,7 @@
 import type { Stats } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
+import { AdminApi } from './admin-api.ts'
 import type { Login } from './broker-url.ts'
-import { AdminApi } from './http.ts'
 import type { TlsOptions } from './tls.ts'
 
 // ActiveMQ Classic's counts, whichever protocol its messages are read with.
@@ -23,7 +23,7 @@ export interface DestinationBean extends JmsDestination {
   readonly MemoryPercentUsage: number
 }
 
-export interface ConsumerBean {
+interface ConsumerBean {
   readonly ClientId: string
   readonly DestinationName: string
   readonly PrefetchSize: number

@@ -1,11 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
-import type { z } from 'zod'
 import { Failure } from '../../../shared/model/errors.ts'
 import type { RequestSettings } from '../../../shared/providers/web-feeds.ts'
-import type { Connection, Endpoint, Provider } from '../contract.ts'
 import { type Address, HTTP_SCHEMES, parseBrokerUrl, type Schemes } from './broker-url.ts'
 import { invalid } from './failures.ts'
-import { networkSteps, runSteps } from './test-steps.ts'
 import { loadTls, type TlsOptions } from './tls.ts'
 
 const SCHEMES: Schemes = { ...HTTP_SCHEMES, ws: { port: 80, secure: false }, wss: { port: 443, secure: true } }
@@ -34,7 +31,7 @@ function parseHeaders(text = ''): [string, string][] {
   })
 }
 
-async function loadRequest(settings: RequestSettings, path: string | undefined): Promise<WebRequest> {
+export async function loadRequest(settings: RequestSettings, path: string | undefined): Promise<WebRequest> {
   const { address, username, password } = parseBrokerUrl(settings, SCHEMES)
   const url = new URL(settings.url)
   // Only the path can change, so the credentials never go to another server.
@@ -58,45 +55,4 @@ export function refusal({ where }: WebRequest, status = 0): Failure {
     message,
     isRedirect ? 'Redirects are not followed: give the final URL.' : 'Check that this URL is the feed.',
   )
-}
-
-interface WebFeed<Settings> {
-  readonly schema: z.ZodType<Settings>
-  /** What can be done with a path. It must hold nothing open once `closing` has aborted. */
-  endpoint(request: WebRequest, settings: Settings, closing: AbortSignal): Pick<Endpoint, 'tap' | 'publish'>
-  /** Opens the feed and closes it again, sending nothing. */
-  probe(request: WebRequest, settings: Settings, signal: AbortSignal): Promise<string>
-}
-
-/** Connecting and opening touch nothing: a server may take any request for a session. */
-export function webProvider<Settings extends RequestSettings>({
-  schema,
-  endpoint,
-  probe,
-}: WebFeed<Settings>): Provider {
-  return {
-    async connect(given): Promise<Connection> {
-      const settings = schema.parse(given)
-      const closing = new AbortController()
-      const { url } = await loadRequest(settings, undefined)
-      return {
-        list: async () => [{ name: url.pathname, kind: 'feed' }],
-        async open(path) {
-          const request = await loadRequest(settings, path)
-          return { name: request.url.pathname, kind: 'feed', ...endpoint(request, settings, closing.signal) }
-        },
-        isBroken: () => false,
-        close: async () => closing.abort(),
-      }
-    },
-    test: (given, path, { signal }) =>
-      runSteps(async () => {
-        const settings = schema.parse(given)
-        const request = await loadRequest(settings, path)
-        return [
-          ...networkSteps(request.address, request.tls, signal),
-          { name: 'Sign-in', run: () => probe(request, settings, signal) },
-        ]
-      }, signal),
-  }
 }

@@ -1,9 +1,9 @@
 import { kafkaSchema, SASL_MECHANISMS } from '../../../shared/providers/kafka.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
+import { AdminApi } from '../common/admin-api.ts'
 import { parseConnectionString, requireUrl } from '../common/azure.ts'
 import { type Address, addressOf, type BrokerUrl, parseBrokerUrl, type Schemes } from '../common/broker-url.ts'
 import { invalid } from '../common/failures.ts'
-import { AdminApi } from '../common/http.ts'
 import { loadTls, type TlsOptions } from '../common/tls.ts'
 
 const SCHEMES: Schemes = { kafka: { port: 9092, secure: false }, kafkas: { port: 9093, secure: true } }

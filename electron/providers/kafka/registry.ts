@@ -1,7 +1,7 @@
 import { errorText, isFailure } from '../../../shared/model/errors.ts'
 import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
-import type { AdminApi } from '../common/http.ts'
+import type { AdminApi } from '../common/admin-api.ts'
 import type { ReadCtx } from '../contract.ts'
 import { compileSchema, type RecordFormat } from './schema-formats.ts'
 

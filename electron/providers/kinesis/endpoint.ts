@@ -1,13 +1,10 @@
 import type { DestinationDetails } from '../../../shared/model/destination.ts'
-import { NO_MESSAGES_SEEN, runChecks, type Verdict } from '../common/checks.ts'
 import { settingRows, table } from '../common/details.ts'
-import type { Endpoint, Evidence } from '../contract.ts'
+import type { Endpoint } from '../contract.ts'
 import { streamBrowse } from './browse.ts'
+import { diagnoseStream } from './diagnose.ts'
 import { streamPublish } from './publish.ts'
 import { isClosed, parentsOf, type Stream, shardsOf, summaryOf } from './stream.ts'
-
-const ENOUGH_TO_JUDGE = 50
-const HOT_SHARE = 0.8
 
 async function describe(stream: Stream, signal: AbortSignal): Promise<DestinationDetails> {
   const [summary, shards] = await Promise.all([summaryOf(stream, signal), shardsOf(stream, signal)])
@@ -27,23 +24,6 @@ async function describe(stream: Stream, signal: AbortSignal): Promise<Destinatio
   }
 }
 
-async function hotKey(stream: Stream, { messages }: Evidence, signal: AbortSignal): Promise<Verdict> {
-  if (messages.length === 0) return NO_MESSAGES_SEEN
-  if (messages.length < ENOUGH_TO_JUDGE) return { skipped: `Fewer than ${ENOUGH_TO_JUDGE} records have been seen.` }
-  const openShards = (await shardsOf(stream, signal)).filter((shard) => !isClosed(shard)).length
-  const byKey = Map.groupBy(messages, ({ native }) => native.PartitionKey)
-  const hot = [...byKey.values()].find(({ length }) => length >= messages.length * HOT_SHARE)
-  if (!hot || openShards < 2) return []
-  return [
-    {
-      severity: 'warning',
-      title: 'One partition key takes most of the records, so one shard does most of the work',
-      evidence: [`${hot.length} of the ${messages.length} seen share a key.`, `${openShards} shards are open.`],
-      nextStep: 'A throttled producer retries and can repeat records. Choose a key with more values.',
-    },
-  ]
-}
-
 export function streamEndpoint(name: string, stream: Stream): Endpoint {
   return {
     name,
@@ -51,6 +31,6 @@ export function streamEndpoint(name: string, stream: Stream): Endpoint {
     browse: streamBrowse(stream),
     publish: streamPublish(stream),
     describe: ({ signal }) => describe(stream, signal),
-    diagnose: (evidence, { signal }) => runChecks({ 'hot-partition-key': () => hotKey(stream, evidence, signal) }),
+    diagnose: (evidence, { signal }) => diagnoseStream(stream, evidence, signal),
   }
 }

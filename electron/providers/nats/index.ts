@@ -5,7 +5,8 @@ import { type Config, loadConfig } from './config.ts'
 import { listJetStream, openConsumer, openStream } from './jetstream.ts'
 import { Link } from './link.ts'
 import { parseName } from './names.ts'
-import { queueGroupEndpoint, subjectEndpoint } from './subject.ts'
+import { queueGroupEndpoint } from './queue-group.ts'
+import { subjectEndpoint } from './subject.ts'
 
 async function connect(config: Config): Promise<Connection & { readonly link: Link }> {
   const link = await Link.open(config)

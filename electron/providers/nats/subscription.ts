@@ -3,7 +3,7 @@ import type { Failure } from '../../../shared/model/errors.ts'
 import { natsFailure } from './errors.ts'
 import type { Link } from './link.ts'
 
-export interface Listener {
+interface Listener {
   push(message: Msg): void
   fail(failure: Failure): void
 }

@@ -7,7 +7,7 @@ import { pipelinedGet } from './amqplib-internals.ts'
 import type { AmqpDelivery, Holding } from './holding.ts'
 
 /** Takes up to `count` messages and never more. On an empty queue it waits for one until `waitUntil`. */
-export type Fetch = (count: number, waitUntil: number) => Promise<AmqpDelivery[]>
+type Fetch = (count: number, waitUntil: number) => Promise<AmqpDelivery[]>
 
 const NEVER = new AbortController().signal
 const QUIET_MS = 250

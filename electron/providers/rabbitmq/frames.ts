@@ -10,7 +10,7 @@ export const BASIC_CLASS = 60
 const BASIC_PUBLISH = Buffer.of(0, BASIC_CLASS, 0, 40, 0, 0)
 const MANDATORY = Buffer.of(1)
 
-export interface BasicProperties {
+interface BasicProperties {
   readonly contentType?: string
   readonly contentEncoding?: string
   readonly headers: readonly TypedHeader[]

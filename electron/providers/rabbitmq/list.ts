@@ -1,30 +1,14 @@
 import pMap from 'p-map'
-import type { Destination, Stats } from '../../../shared/model/destination.ts'
+import type { Destination } from '../../../shared/model/destination.ts'
 import { unless } from '../common/failures.ts'
 import type { Broker } from './broker.ts'
 import type { QueueInfo } from './management.ts'
 import { exchangeName, queueName } from './names.ts'
-import { limitSetting } from './queue-settings.ts'
+import { freshStats, reportedStats } from './stats.ts'
 import { Topology } from './topology.ts'
 
 /** Up to this many queues, a list asks each for its count, since the management API's trail by seconds. */
 const FRESH_COUNTS_UP_TO = 200
-
-export function reportedStats(info: QueueInfo | undefined): Stats {
-  return { depth: info?.messages_ready, inFlight: info?.messages_unacknowledged, consumers: info?.consumers }
-}
-
-/** Asking a queue for its count renews the lease of one that expires, and is refused by an exclusive one. */
-export function mayAskDirectly(info: QueueInfo): boolean {
-  return !info.exclusive && limitSetting(info, 'expires') === undefined
-}
-
-export async function freshStats(broker: Broker, queue: string, info: QueueInfo | undefined): Promise<Stats> {
-  const reported = reportedStats(info)
-  if (info && (!mayAskDirectly(info) || info.type === 'stream')) return reported
-  const { messageCount, consumerCount } = await broker.link.ask((channel) => channel.checkQueue(queue))
-  return { ...reported, depth: messageCount, consumers: consumerCount }
-}
 
 export async function listDestinations(broker: Broker, signal: AbortSignal): Promise<Destination[]> {
   const [infos, topology] = await Promise.all([

@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/model/errors.ts'
-import { AdminApi } from '../common/http.ts'
+import { AdminApi } from '../common/admin-api.ts'
 import type { Config } from './config.ts'
 
 export type Arguments = Readonly<Record<string, unknown>>
@@ -20,7 +20,7 @@ export interface QueueInfo {
   readonly consumer_details?: readonly ConsumerInfo[]
 }
 
-export interface ConsumerInfo {
+interface ConsumerInfo {
   readonly consumer_tag: string
   readonly prefetch_count: number
   readonly ack_required: boolean

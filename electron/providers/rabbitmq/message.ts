@@ -12,7 +12,7 @@ const DELIVERY_HEADERS = ['x-delivery-count', 'x-acquired-count', 'x-stream-offs
 const TEXT_PROPERTIES = ['contentType', 'contentEncoding', 'replyTo', 'messageId', 'type', 'appId', 'userId'] as const
 
 /** Where a message was read. */
-export interface Source {
+interface Source {
   readonly vhost: string
   readonly isStream?: boolean
 }

@@ -4,7 +4,7 @@ import type { BindingInfo, ExchangeInfo, Management, PolicyInfo, QueueInfo } fro
 import { textSetting } from './queue-settings.ts'
 
 /** What an exchange routes by. */
-export interface Addressing {
+interface Addressing {
   readonly routingKey: string
   readonly headers?: readonly TypedHeader[]
 }

@@ -7,7 +7,8 @@ import { redisProvider } from '../common/redis/provider.ts'
 import { browseStream, type Stream, streamInfo } from '../common/redis/stream.ts'
 import type { Endpoint } from '../contract.ts'
 import { diagnoseGroups } from './diagnose.ts'
-import { groupEndpoint, groupStats, groupsOf } from './groups.ts'
+import { groupEndpoint } from './group-endpoint.ts'
+import { groupStats, groupsOf } from './groups.ts'
 import { streamPublish } from './publish.ts'
 
 const USUAL_BODY_FIELDS = ['body', 'data', 'payload', 'message']

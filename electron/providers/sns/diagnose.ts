@@ -5,7 +5,7 @@ import { type Found, runChecks, type Verdict } from '../common/checks.ts'
 import { unless } from '../common/failures.ts'
 import type { Evidence } from '../contract.ts'
 import { passesFilter } from './filter-policy.ts'
-import { sqsBeside } from './queues.ts'
+import { sqsBeside } from './sqs-beside.ts'
 import { TAP_PREFIX } from './tap.ts'
 import { endpointLabel, listSubscriptions, type Subscription, type Topic } from './topic.ts'
 

@@ -5,9 +5,10 @@ import { parseArn } from '../common/aws/arn.ts'
 import { awsSteps } from '../common/aws/test-steps.ts'
 import { NO_DESTINATION, notTested, runSteps, type Step } from '../common/test-steps.ts'
 import type { Provider } from '../contract.ts'
-import { SnsConnection, Topics } from './connection.ts'
+import { SnsConnection } from './connection.ts'
 import { shapes } from './shapes.ts'
 import { topicAttributes } from './topic.ts'
+import { Topics } from './topics.ts'
 
 function destinationStep(topics: Topics, name: string | undefined, signal: AbortSignal): Step {
   return {

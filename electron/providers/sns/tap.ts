@@ -9,7 +9,7 @@ import type { AwsService } from '../common/aws/service.ts'
 import { invalid, unless } from '../common/failures.ts'
 import type { ProviderHost, Tap } from '../contract.ts'
 import { parseEnvelope, toMessage } from './envelope.ts'
-import { sqsBeside } from './queues.ts'
+import { sqsBeside } from './sqs-beside.ts'
 import { bareSubscriptions, type Topic } from './topic.ts'
 
 export const TAP_PREFIX = 'queuelens-tap-'

@@ -4,7 +4,7 @@ import type { Delivery } from '../contract.ts'
 export const MAX_VISIBILITY_SECONDS = 43_200
 
 /** One receive of a message. Times run from the request, so they never outlast SQS's own. */
-export interface Receipt {
+interface Receipt {
   readonly handle: string
   readonly requestedAt: number
   readonly visibilitySeconds: number

@@ -15,7 +15,7 @@ export interface Queue {
   readonly fifo: boolean
 }
 
-export interface RedrivePolicy {
+interface RedrivePolicy {
   readonly targetArn: string
   readonly maxReceiveCount: number
 }

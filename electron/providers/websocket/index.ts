@@ -1,5 +1,5 @@
 import { webSocketSchema } from '../../../shared/providers/web-feeds.ts'
-import { webProvider } from '../common/web-request.ts'
+import { webProvider } from '../common/web-provider.ts'
 import { framePublish } from './publish.ts'
 import { Session } from './session.ts'
 import { listen } from './tap.ts'

@@ -1,4 +1,4 @@
-export interface Arn {
+interface Arn {
   readonly service: string
   readonly region: string
   readonly account: string

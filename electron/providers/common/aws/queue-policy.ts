@@ -51,7 +51,7 @@ function coversSns({ Principal, Action, Resource = '*' }: Statement, queueArn: s
 }
 
 /** False only when the policy surely keeps the topic out. */
-export function admitsTopic(policy: string | undefined, queueArn: string, topicArn: string): boolean {
+function admitsTopic(policy: string | undefined, queueArn: string, topicArn: string): boolean {
   const { Statement: statements } = JSON.parse(policy || '{}') as { Statement?: OneOrMany<Statement> }
   const relevant = all(statements).filter((statement) => coversSns(statement, queueArn))
   const allows = (statement: Statement): boolean => !conditions(statement, topicArn).includes(false)

@@ -3,7 +3,8 @@ import type { RedisServerSettings } from '../../../../shared/providers/redis.ts'
 import type { Connection, Provider } from '../../contract.ts'
 import { connectingProvider } from '../connecting-provider.ts'
 import { notTested } from '../test-steps.ts'
-import { loadServer, RedisLink } from './link.ts'
+import { RedisLink } from './link.ts'
+import { loadServer } from './server.ts'
 
 /** A provider whose connection is one link to a Redis server. */
 export function redisProvider<Settings extends RedisServerSettings>(

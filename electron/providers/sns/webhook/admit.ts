@@ -7,9 +7,9 @@ import { type Envelope, parseEnvelope } from '../envelope.ts'
 import { Refusal, type Verifier } from './verify.ts'
 
 /** Room for the largest message, escaped inside its envelope. */
-export const MAX_REQUEST_BYTES = 2 * 1024 * 1024
+const MAX_REQUEST_BYTES = 2 * 1024 * 1024
 
-export type Admitted = { readonly envelope: Envelope } | { readonly custom: Message }
+type Admitted = { readonly envelope: Envelope } | { readonly custom: Message }
 
 async function readBody(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = []

@@ -13,7 +13,7 @@ import { admit } from './admit.ts'
 import { download, WebhookSubscription } from './subscription.ts'
 import { Refusal, trustedOrigin, Verifier } from './verify.ts'
 
-export const MAX_REQUESTS_PER_SECOND = 100
+const MAX_REQUESTS_PER_SECOND = 100
 const REQUEST_TIMEOUT_MS = 15_000
 
 type Outcome = Omit<WebhookRequest, 'at'> & { readonly message?: Message }

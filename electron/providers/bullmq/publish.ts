@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { Job, Queue } from 'bullmq'
 import pMap from 'p-map'
-import { errorText, Failure } from '../../../shared/model/errors.ts'
 import { type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { bullMqManifest } from '../../../shared/providers/redis.ts'
 import { asBuffer } from '../../support/bytes.ts'
@@ -10,69 +9,9 @@ import { invalid } from '../common/failures.ts'
 import { parseJson } from '../common/json.ts'
 import { sent } from '../common/redis/sent.ts'
 import { readSendFields } from '../common/send-fields.ts'
-import type { Action, Publish } from '../contract.ts'
-import type { JobQueue, State } from './jobs.ts'
-
-// Whatever changes a queue goes through BullMQ's own scripts, which keep its many keys in step.
-
-async function withQueue<T>(
-  { link, prefix, name }: JobQueue,
-  work: (queue: Queue, jobs: typeof Job) => Promise<T>,
-): Promise<T> {
-  const bullmq = await import('bullmq')
-  // Without skipMetasUpdate, this would stamp our version on the queue and reset the cap of its events.
-  const queue = new bullmq.Queue(name, {
-    connection: link.client as never,
-    prefix,
-    skipMetasUpdate: true,
-    skipVersionCheck: true,
-  })
-  queue.on('error', () => undefined)
-  try {
-    return await work(queue, bullmq.Job)
-  } finally {
-    await queue.close()
-  }
-}
-
-function answer<T>({ link }: JobQueue, request: Promise<T>): Promise<T> {
-  return link.life.answer(request).catch((error: unknown) => {
-    throw (
-      link.life.failure ??
-      (error instanceof Failure ? error : new Failure('broker', errorText(error), 'Peek again to see its state.'))
-    )
-  })
-}
-
-export function jobActions(target: JobQueue, state: State): Action[] {
-  const action = (
-    name: string,
-    label: string,
-    effect: Action['effect'],
-    change: (job: Job) => Promise<void>,
-  ): Action => ({
-    name,
-    label,
-    effect,
-    fields: [],
-    run: ({ id = '' }) =>
-      withQueue(target, async (queue) => {
-        const job = await answer(target, queue.getJob(id))
-        if (!job) throw new Failure('not-found', 'The job is gone.', 'Peek again.')
-        await answer(target, change(job))
-      }),
-  })
-  return [
-    ...(state === 'failed' || state === 'completed'
-      ? [action('retry', 'Retry', 'write', (job) => job.retry(state))]
-      : []),
-    ...(state === 'delayed' ? [action('promote', 'Promote', 'write', (job) => job.promote())] : []),
-    // Its children were not chosen, and would not be in the journal.
-    ...(state === 'active'
-      ? []
-      : [action('remove', 'Remove', 'destroy', (job) => job.remove({ removeChildren: false }))]),
-  ]
-}
+import type { Publish } from '../contract.ts'
+import type { JobQueue } from './jobs.ts'
+import { answer, withQueue } from './library.ts'
 
 function checkedJson(what: string, text: string): string {
   if (parseJson(text) !== undefined) return text
