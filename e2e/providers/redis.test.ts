@@ -6,6 +6,7 @@ import { startRedis } from '../brokers/redis.ts'
 import { openCore } from '../core/harness.ts'
 import { startTail } from '../core/tailing.ts'
 import { eventually } from '../support/eventually.ts'
+import { uniqueName } from '../support/names.ts'
 import { suiteBroker } from '../support/suite-broker.ts'
 import { tlsFront } from './servers.ts'
 
