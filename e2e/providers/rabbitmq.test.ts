@@ -7,6 +7,7 @@ import { codesOf, expectAllOk, outgoing, textOf } from '../conformance/messages.
 import { eventually } from '../support/eventually.ts'
 import { numbered, uniqueName } from '../support/names.ts'
 import { suiteBroker } from '../support/suite-broker.ts'
+import { rewriting } from './servers.ts'
 
 const { broker, client } = suiteBroker(() => startRabbitMq({ tls: true }), rabbitMqClient)
 
@@ -53,6 +54,15 @@ test('risks come from the type, arguments and policies, and are assumed without 
   expect(await risks(queue({ 'x-max-length': 5 }))).toEqual([undefined])
   expect(await risks(open(quorum.name, { url: broker.amqpUrl }))).toEqual([undefined])
 })
+
+test.each(['.', '..'])(
+  'a queue named "%s", which no URL can hold, is not taken to exist or to be safe',
+  async (name) => {
+    await expect(open(name)).rejects.toMatchObject({ code: 'not-found' })
+    await client.createQueue(name, { 'x-queue-type': 'quorum' })
+    expect(await (await open(name)).receive.risks(ctx)).toHaveLength(1)
+  },
+)
 
 test('looking at an auto-delete queue does not delete it, with or without management', async () => {
   const { queue: name } = await client.channel.assertQueue(uniqueName(), { autoDelete: true })
@@ -130,6 +140,21 @@ test("another client's header types are read exactly, and a copy drops what woul
       },
     },
   ])
+})
+
+test('a copy names each ID and header name that is not text, and so would change', async () => {
+  const endpoint = await queue()
+  // amqplib writes only UTF-8, so the bytes are changed on their way.
+  const port = await rewriting(broker.port, (bytes) =>
+    Buffer.from(bytes.toString('latin1').replaceAll('ZZZZ', '\xff\xfe\xfd\xfc'), 'latin1'),
+  )
+  const sender = await rabbitMqClient({ ...broker, amqpUrl: broker.amqpUrl.replace(`:${broker.port}`, `:${port}`) })
+  await sender.send(endpoint.name, ['a'], { correlationId: 'ZZZZ', messageId: 'ZZZZ', headers: { ZZZZ: 'x' } })
+  await sender.close()
+  const [{ message }] = await take(endpoint, 1)
+  expect(endpoint.publish.adapt(message, 'rabbitmq').losses).toEqual(
+    ['correlationId', 'messageId', 'name of a header'].map((part) => expect.stringContaining(part)),
+  )
 })
 
 test('only the unroutable messages of a batch fail, and diagnosis names the key', async () => {

@@ -43,6 +43,18 @@ export async function tlsFront(targetPort: number) {
   return { port, client }
 }
 
+/** In front of a port, changing each chunk that a client sends. */
+export function rewriting(targetPort: number, rewrite: (bytes: Buffer) => Buffer) {
+  return serve(
+    net.createServer((client) => {
+      const upstream = net.connect(targetPort, LOOPBACK).on('error', () => client.destroy())
+      client.on('data', (bytes) => upstream.write(rewrite(bytes)))
+      client.on('error', () => undefined).on('close', () => upstream.destroy())
+      upstream.pipe(client)
+    }),
+  )
+}
+
 /** A forward proxy that reaches only loopback. */
 export async function httpProxy() {
   const proxy = await httpServer((request, response) => {

@@ -48,10 +48,8 @@ async function identifyPort({ address, tls, where }: Config, signal: AbortSignal
 export class Link {
   readonly life: Lifetime
   readonly #config: Config
-
   readonly #client: StompitClient
   readonly #subscribers = new Map<string | undefined, (frame: Frame) => void>()
-
   #lastSubscription = 0
 
   static async open(config: Config, signal: AbortSignal): Promise<Link> {

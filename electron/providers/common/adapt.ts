@@ -5,6 +5,20 @@ import type { ProviderManifest } from '../../../shared/providers/manifest.ts'
 import type { Adapted } from '../contract.ts'
 import { failed } from './results.ts'
 
+/** IDs and names are text here, while a broker may let them be any bytes. Decoding leaves this in place of those. */
+const REPLACEMENT = '\uFFFD'
+
+function nameDamagedText({ correlationId, properties, headers }: Outgoing, losses: string[]): void {
+  if (correlationId?.includes(REPLACEMENT)) losses.push(damaged('correlationId'))
+  for (const { name, value } of properties) {
+    if (typeof value === 'string' && value.includes(REPLACEMENT)) losses.push(damaged(name))
+  }
+  if (headers.some(hasDamagedName)) losses.push(damaged('name of a header'))
+}
+
+const hasDamagedName = ({ name }: TypedHeader): boolean => name.includes(REPLACEMENT)
+const damaged = (part: string): string => `The ${part} is not UTF-8, and the copy has U+FFFD for its other bytes.`
+
 /** Runs a provider's adaptation, which names each loss as it goes and throws for what cannot be carried at all. */
 export function adaptWith(message: Message, build: (losses: string[]) => Outgoing, note?: string): Adapted {
   try {
@@ -12,7 +26,9 @@ export function adaptWith(message: Message, build: (losses: string[]) => Outgoin
       throw new Failure('unsupported', message.unreadable, "Move it with the broker's own tools.")
     }
     const losses: string[] = []
-    return { ok: true, outgoing: build(losses), losses, note }
+    const outgoing = build(losses)
+    nameDamagedText(outgoing, losses)
+    return { ok: true, outgoing, losses, note }
   } catch (error) {
     return failed(error)
   }

@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/model/errors.ts'
 import { type Login, loginOf } from './broker-url.ts'
+import { invalid } from './failures.ts'
 import { type HttpAnswer, httpRequest } from './http.ts'
 import { ANSWER_TIMEOUT_MS } from './time.ts'
 import type { TlsOptions } from './tls.ts'
@@ -22,7 +23,7 @@ export class AdminApi {
   constructor(label: string, location: string, brokerLogin: Login, tls: TlsOptions) {
     const url = URL.parse(location)
     if (!url || !/^https?:$/.test(url.protocol)) {
-      throw new Failure('invalid-input', `The URL of ${label} is not valid.`, 'Give an http:// or https:// URL.')
+      throw invalid(`The URL of ${label} is not valid.`, 'Give an http:// or https:// URL.')
     }
     const { username, password } = url.username ? loginOf(url) : brokerLogin
     this.base = `${url.origin}${url.pathname.replace(/\/+$/, '')}`
@@ -32,6 +33,10 @@ export class AdminApi {
   }
 
   async request<T>(path: string, { method = 'GET', body, signal, timeoutMs }: JsonRequest): Promise<T> {
+    // A URL reads these as steps, however they are escaped, and the answer would be about something else.
+    if (/\/\.\.?(?=[/?]|$)/.test(path)) {
+      throw invalid(`A name that is only dots cannot be given to ${this.#label}.`, 'Use another name.')
+    }
     const url = new URL(this.base + path)
     // Jolokia's stock policy refuses a request that has no Origin.
     const headers = { 'content-type': 'application/json', origin: url.origin }

@@ -12,7 +12,6 @@ import { createKinesisClient, type Kinesis, refTo, summaryOf } from './stream.ts
 
 interface KinesisConnection extends Connection {
   readonly account: AwsAccount
-
   serviceFor(stream?: string): Promise<Kinesis>
 }
 
@@ -24,7 +23,6 @@ async function connect(given: Settings): Promise<KinesisConnection> {
   const serviceFor = (stream?: string): Promise<Kinesis> => services(regionIn(stream))
   return {
     account,
-
     serviceFor,
     async list({ signal: abortSignal }) {
       const pages = await (await serviceFor()).call('kinesis:ListStreams', (client) =>

@@ -19,7 +19,6 @@ export async function loadServer(settings: RedisServerSettings): Promise<RedisSe
   if (!/^\d*$/.test(path)) throw invalid(`"${path}" is not a database number.`, 'End the URL with /0, or with nothing.')
   return {
     ...rest,
-
     database: settings.database ?? Number(path),
     tls: await loadTls(settings),
   }
