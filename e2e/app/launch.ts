@@ -1,16 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { _electron } from '@playwright/test'
 import { installedElectron } from '../../bin/runtimes.js'
 import { root } from '../../scripts/processes.ts'
 import { electronFlags } from '../../scripts/setup/electron.ts'
 import { drive } from './driver.ts'
 
-export function tempFolder() {
-  const path = mkdtempSync(join(tmpdir(), 'queuelens-window-'))
-  return { path, remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 5 }) }
-}
+export { tempFolder } from '../support/temp-folder.ts'
 
 /** The environment of an app that keeps everything in `home` and knows no cloud account. */
 export function appEnvironment(home: string, extra: Record<string, string> = {}) {

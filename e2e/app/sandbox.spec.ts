@@ -148,6 +148,8 @@ test('a watch posts to a handler, acknowledges only its 2xx, and can start with 
   await fill(form, { 'Start with the app': true })
   await ui.button('Save').click()
   await expect(ui.toast).toContainText('Saved')
+  await ui.command('Saved watches')
+  await expect(ui.dialog).toContainText('a 2xx deletes it, or else hold it')
   await ui.closeWindow()
 
   const again = await launch()

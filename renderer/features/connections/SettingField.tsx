@@ -21,7 +21,7 @@ export function SettingField(props: SettingFieldProps): ReactNode {
     return <Checkbox label={label} help={help} value={Boolean(value ?? field.default)} onChange={onChange} />
   }
   if (field.enum) {
-    const choices = field.default === undefined ? ['', ...field.enum] : field.enum
+    const choices = field.default === undefined ? [{ value: '', label: 'Default' }, ...field.enum] : field.enum
     const chosen = String(value ?? field.default ?? '')
     return <SelectField {...{ label, help, choices }} value={chosen} onChange={(next) => onChange(next || undefined)} />
   }

@@ -7,7 +7,7 @@ import { Badge } from '../../ui/Badge.tsx'
 import { type Capture, isHeld } from '../messages/capture.ts'
 import type { Session } from '../workspace/session.ts'
 import type { Listed } from './DestinationRows.tsx'
-import { kindIcons } from './kinds.ts'
+import { depthLabel, kindIcons } from './kinds.ts'
 
 interface DestinationRowProps {
   readonly id: string
@@ -62,7 +62,7 @@ export function DestinationRow({
         <Star />
       </span>
       <span className="clip destination-name">{name}</span>
-      <span className="numeric depth" title="Waiting">
+      <span className="numeric depth" title={depthLabel(kind)}>
         {depth !== undefined && formatCount(depth)}
       </span>
       <small className="row">

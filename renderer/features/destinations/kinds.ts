@@ -9,3 +9,8 @@ export const kindIcons: Readonly<Record<DestinationKind, LucideIcon>> = {
   subscription: Mailbox,
   feed: Radio,
 }
+
+/** What a destination's depth counts. A log keeps what has been read, so there it is no backlog. */
+export function depthLabel(kind: DestinationKind): string {
+  return kind === 'stream' ? 'Stored' : 'Waiting'
+}

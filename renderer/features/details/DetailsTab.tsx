@@ -17,7 +17,7 @@ export function DetailsTab({ place, view }: { readonly place: Place; readonly vi
 
   return (
     <Scrolling label="Details" className="page">
-      <LiveCharts connection={place.connection} name={view.name} deadLetterTo={view.receive?.deadLetterTo} />
+      <LiveCharts connection={place.connection} view={view} />
       <ProblemNotice problem={problem} onRetry={reload} />
       {details && details.routes.length > 0 && (
         <RouteDiagram connection={place.connection} name={view.name} routes={details.routes} />

@@ -1,19 +1,20 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import type { StatsReading } from '../../../shared/commands/destinations.ts'
+import type { DestinationView, StatsReading } from '../../../shared/commands/destinations.ts'
 import { useTicks } from '../../lib/clock.ts'
 import { formatCount, formatDuration } from '../../lib/format.ts'
 import { useQuery } from '../../lib/use-query.ts'
+import { depthLabel } from '../destinations/kinds.ts'
 
 interface LiveChartsProps {
   readonly connection: string
-  readonly name: string
-  readonly deadLetterTo?: string
+  readonly view: DestinationView
 }
 
 const EVERY_SECONDS = 5
 const KEPT_SAMPLES = 120
 
-export function LiveCharts({ connection, name, deadLetterTo }: LiveChartsProps): ReactNode {
+export function LiveCharts({ connection, view: { name, kind, receive } }: LiveChartsProps): ReactNode {
+  const deadLetterTo = receive?.deadLetterTo
   const destinations = deadLetterTo ? [name, deadLetterTo] : [name]
   const latest = useQuery(
     'destinations.stats',
@@ -30,7 +31,7 @@ export function LiveCharts({ connection, name, deadLetterTo }: LiveChartsProps):
 
   return (
     <section className="charts" aria-label="Live counts">
-      <Chart title="Backlog" values={series(name, 'depth')} format={formatCount} />
+      <Chart title={depthLabel(kind)} values={series(name, 'depth')} format={formatCount} />
       <Chart title="In flight" values={series(name, 'inFlight')} format={formatCount} />
       <Chart title="Oldest message" values={series(name, 'oldestAgeSeconds')} format={formatDuration} />
       <Chart title="Dead letters" values={series(deadLetterTo, 'depth')} format={formatCount} />

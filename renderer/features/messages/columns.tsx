@@ -42,12 +42,17 @@ function Summary({ row }: { readonly row: Row }): ReactNode {
   )
 }
 
-/** The optional facts that these rows have. Brokers differ, and an empty column is only in the way. */
+/**
+ * The optional facts that these rows have. Brokers differ, and an empty column is only in the way. It is a
+ * string so that the columns are made again only when it changes.
+ */
 export function factsIn(rows: readonly Row[]): string {
   const facts = ['sentAt', 'receiveCount', 'source', 'position'] as const
   const today = new Date().toDateString()
   const otherDays = rows.some(({ sentAt }) => sentAt !== undefined && new Date(sentAt).toDateString() !== today)
-  return [...facts.filter((fact) => rows.some((row) => row[fact] !== undefined)), otherDays && 'otherDays'].join()
+  const longPositions = rows.some(({ position = '' }) => position.length > 6)
+  const present = facts.filter((fact) => rows.some((row) => row[fact] !== undefined))
+  return [...present, otherDays && 'otherDays', longPositions && 'longPositions'].join()
 }
 
 export function columnsFor(pinned: readonly string[], facts: string, total: number): Column[] {
@@ -62,11 +67,11 @@ export function columnsFor(pinned: readonly string[], facts: string, total: numb
     },
     facts.includes('source') && {
       label: 'Source',
-      width: 120,
+      width: 88,
       share: 1,
       cell: ({ source }) => <span className="clip">{source}</span>,
     },
-    { label: 'Body', width: 190, share: 3, cell: (row) => <Summary row={row} /> },
+    { label: 'Body', width: 168, share: 3, cell: (row) => <Summary row={row} /> },
     ...pinned.map(
       (path, index): Column => ({
         label: path.replace(/^json\./, ''),
@@ -83,8 +88,12 @@ export function columnsFor(pinned: readonly string[], facts: string, total: numb
     facts.includes('position') && {
       label: 'Position',
       path: 'position',
-      width: 96,
-      cell: ({ position }) => <span className="clip">{position}</span>,
+      width: facts.includes('longPositions') ? 112 : 68,
+      cell: ({ position }) => (
+        <span className="clip position" title={position}>
+          <bdi>{position}</bdi>
+        </span>
+      ),
     },
     facts.includes('sentAt') && {
       label: `Sent (${localZone})`,

@@ -1,6 +1,5 @@
 import { Eye, Hand, Radio, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useStore } from 'zustand'
 import { LIMITS } from '../../../shared/model/limits.ts'
 import { useActions } from '../../lib/actions.ts'
 import { useRunning } from '../../lib/task.ts'
@@ -17,7 +16,6 @@ import { StartField } from './StartField.tsx'
 export function ReadButtons({ session, view }: DestinationProps): ReactNode {
   const { reader } = session
   const running = useRunning(reader.task)
-  const expired = useStore(reader.task.store, (state) => state.problem?.code === 'position-expired')
   const [peek, changePeek] = useDraft<ReadOptions<'messages.peek'>>({ max: 100 })
   const [tail, changeTail] = useDraft<ReadOptions<'messages.tail'>>({})
   const [receive, changeReceive] = useDraft<ReadOptions<'messages.receive'>>({
@@ -43,16 +41,6 @@ export function ReadButtons({ session, view }: DestinationProps): ReactNode {
   return (
     <>
       <span className="grow" />
-      {expired && view.tail && (
-        <>
-          <Button onClick={() => read('messages.tail', { ...tail, start: { kind: 'earliest' } })}>
-            Tail from earliest
-          </Button>
-          <Button onClick={() => read('messages.tail', { ...tail, start: { kind: 'latest' } })}>
-            Tail from latest
-          </Button>
-        </>
-      )}
       {running && (
         <Button icon={Square} onClick={reader.stop}>
           Stop

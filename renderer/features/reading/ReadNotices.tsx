@@ -19,6 +19,8 @@ export function ReadNotices({ session, capture }: CaptureProps): ReactNode {
     useShallow(({ leases }) => leases.filter(({ state }) => state === 'lost').map(({ reason = '' }) => reason)),
   )
   const cost = useStore(session.store, (state) => state.view?.peek?.cost)
+  // A tail says that it is resuming before it finds that it cannot.
+  const expired = useStore(session.reader.task.store, ({ problem }) => problem?.code === 'position-expired')
   // The status bar already states the cost.
   const otherNotes = notes.filter((note) => note !== cutShort && note !== cost)
 
@@ -42,7 +44,9 @@ export function ReadNotices({ session, capture }: CaptureProps): ReactNode {
           onDismiss={() => capture.store.setState({ gaps: [] })}
         />
       )}
-      {otherNotes.length > 0 && <Notice points={otherNotes} onDismiss={() => log.setState({ notes: [] })} />}
+      {otherNotes.length > 0 && !expired && (
+        <Notice points={otherNotes} onDismiss={() => log.setState({ notes: [] })} />
+      )}
     </div>
   )
 }

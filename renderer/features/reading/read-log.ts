@@ -8,6 +8,7 @@ export type ReadCommand = 'messages.peek' | 'messages.receive' | 'messages.tail'
 /** What the last read reported. The lists have the newest first. */
 export interface ReadLog {
   readonly command?: ReadCommand
+  readonly options?: object
   readonly summary?: ReadSummary
   readonly listening?: { readonly url?: string }
   readonly subscription?: SubscriptionState

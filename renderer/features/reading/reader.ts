@@ -69,7 +69,7 @@ export class Reader {
     }
     const stopWatching = capture.store.subscribe(({ total }) => total > 0 && adopt())
 
-    this.log.setState({ ...EMPTY_LOG, command }, true)
+    this.log.setState({ ...EMPTY_LOG, command, options }, true)
     const input = { ...options, ...this.#place, capture: capture.id } as CommandInput<Name>
     const summary: ReadSummary | undefined = await this.task.run(command, input, (progress) => {
       if (progress.type === 'listening') adopt()

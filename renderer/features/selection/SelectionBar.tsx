@@ -83,18 +83,9 @@ export function SelectionBar({ session, capture }: CaptureProps): ReactNode {
         label="More actions"
         button={{ icon: Ellipsis }}
         items={[
+          ...actionItems(handlers, ['replay', 'redrive', 'move', 'copyInput', 'compare', 'exportRows', 'collect']),
           ...providerActions,
-          ...actionItems(handlers, [
-            'replay',
-            'redrive',
-            'move',
-            'copyInput',
-            'compare',
-            'exportRows',
-            'collect',
-            'deadLetter',
-            'delete',
-          ]),
+          ...actionItems(handlers, ['deadLetter', 'delete']),
         ]}
       />
     </div>

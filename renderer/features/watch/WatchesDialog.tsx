@@ -30,7 +30,7 @@ export default function WatchesDialog(): ReactNode {
       </small>
     </div>,
     <code key="cron">{watch.cron ?? 'continuous'}</code>,
-    OUTCOMES.find(({ value }) => value === watch.outcome)?.label,
+    outcomeOf(watch),
     <div key="actions" className="row">
       <Checkbox label="Enabled" value={watch.enabled} onChange={(enabled) => saveWatch({ ...watch, enabled })} />
       <Checkbox
@@ -56,4 +56,9 @@ export default function WatchesDialog(): ReactNode {
       )}
     </Dialog>
   )
+}
+
+function outcomeOf({ outcome, postTo }: SavedWatch): string {
+  const label = OUTCOMES.find(({ value }) => value === outcome)?.label ?? outcome
+  return postTo ? `POST it; a 2xx deletes it, or else ${label.toLowerCase()}` : label
 }

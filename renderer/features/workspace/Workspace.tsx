@@ -12,6 +12,7 @@ import { DetailsTab } from '../details/DetailsTab.tsx'
 import { DiagnosisTab } from '../diagnosis/DiagnosisTab.tsx'
 import { MessagesTab } from '../messages/MessagesTab.tsx'
 import { ReadButtons } from '../reading/ReadButtons.tsx'
+import { ReadStatus } from '../reading/ReadStatus.tsx'
 import { TaskStatus } from '../tasks/TaskStatus.tsx'
 import { WatchTab } from '../watch/WatchTab.tsx'
 import { WebhookTab } from '../webhook/WebhookTab.tsx'
@@ -84,7 +85,7 @@ function Opened({ session, view }: DestinationProps): ReactNode {
         <ReadButtons session={session} view={view} />
       </div>
       <div className="notices">
-        <TaskStatus task={session.reader.task} />
+        <ReadStatus reader={session.reader} />
         <TaskStatus task={session.work} doing="Working" />
       </div>
       {tab === 'messages' && <MessagesTab session={session} />}

@@ -9,6 +9,7 @@ import { actionItems } from '../../ui/action-items.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { Menu } from '../../ui/Menu.tsx'
+import { depthLabel } from '../destinations/kinds.ts'
 import { destinationActions } from './destination-actions.tsx'
 import type { Session } from './session.ts'
 import { closeSession, openPlace } from './store.ts'
@@ -48,7 +49,7 @@ function Counts({ session: { place }, view }: Required<WorkspaceHeaderProps>): R
   const stats = useQuery('destinations.stats', input, useCountsVersion()).value?.[0]?.stats ?? {}
   const deadLetterTo = view.receive?.deadLetterTo
   const counts = {
-    [view.kind !== 'stream' ? 'waiting' : 'stored']: stats.depth,
+    [depthLabel(view.kind).toLowerCase()]: stats.depth,
     'in flight': stats.inFlight,
     delayed: stats.delayed || undefined,
     [stats.consumers === 1 ? 'consumer' : 'consumers']: stats.consumers,
