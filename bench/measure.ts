@@ -1,14 +1,15 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { closeSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { tempFolder } from '../e2e/support/temp-folder.ts'
 
 export const BIN = join(import.meta.dirname, '../bin/queuelens.js')
 const ROUNDS = 3
 
-export const scratch = mkdtempSync(join(tmpdir(), 'queuelens-bench-'))
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
+const folder = tempFolder('bench')
+process.on('exit', folder.remove)
+export const scratch = folder.path
 
 export interface Figure {
   readonly work: string

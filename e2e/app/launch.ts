@@ -4,8 +4,6 @@ import { root } from '../../scripts/processes.ts'
 import { electronFlags } from '../../scripts/setup/electron.ts'
 import { drive } from './driver.ts'
 
-export { tempFolder } from '../support/temp-folder.ts'
-
 /** The environment of an app that keeps everything in `home` and knows no cloud account. */
 export function appEnvironment(home: string, extra: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(AWS_|ELECTRON_RUN_AS_NODE)/.test(name))

@@ -1,12 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { BIN, program } from './program.ts'
 
 const QUEUE = 'hack-it-up-registrations'
@@ -164,16 +165,7 @@ test('-c sqs follows the environment, and only --accept-risk answers the risk ch
 })
 
 describe('on RabbitMQ', () => {
-  let broker: Awaited<ReturnType<typeof startRabbitMq>>
-  let rabbit: Awaited<ReturnType<typeof rabbitMqClient>>
-  beforeAll(async () => {
-    broker = await startRabbitMq()
-    rabbit = await rabbitMqClient(broker)
-  })
-  afterAll(async () => {
-    await rabbit.close()
-    await broker.stop()
-  })
+  const { broker, client: rabbit } = suiteBroker(startRabbitMq, rabbitMqClient)
 
   async function setUp(bodies = []) {
     const { queue } = await rabbit.createQueue(uniqueName('q'))

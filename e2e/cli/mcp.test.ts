@@ -1,22 +1,14 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { awsClient } from '../brokers/clients/aws.ts'
 import { startFauxqs } from '../brokers/fauxqs.ts'
 import { uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { BIN, program } from './program.ts'
 
-let server: Awaited<ReturnType<typeof startFauxqs>>
-let aws: ReturnType<typeof awsClient>
-beforeAll(async () => {
-  server = await startFauxqs()
-  aws = awsClient(server)
-})
-afterAll(async () => {
-  aws.close()
-  await server.stop()
-})
+const { broker: server, client: aws } = suiteBroker(startFauxqs, awsClient)
 
 async function setUp(bodies: string[], ...addOptions: string[]) {
   const { run, env } = program(server.env)

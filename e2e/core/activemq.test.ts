@@ -1,21 +1,12 @@
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { startActiveMq } from '../brokers/activemq.ts'
 import { activeMqClient } from '../brokers/clients/activemq.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { openCore, YES } from './harness.ts'
 
-let broker: Awaited<ReturnType<typeof startActiveMq>>
-let stomp: Awaited<ReturnType<typeof activeMqClient>>
-
-beforeAll(async () => {
-  broker = await startActiveMq()
-  stomp = await activeMqClient(broker)
-})
-afterAll(async () => {
-  stomp.close()
-  await broker.stop()
-})
+const { broker, client: stomp } = suiteBroker(startActiveMq, activeMqClient)
 
 async function setUp(bodies, settings = broker.settings) {
   const app = openCore()

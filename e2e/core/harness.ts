@@ -59,5 +59,3 @@ export function mockEndpoint(endpoint) {
   const link = { open: async (name) => ({ ...endpoint, name }), isBroken: () => false, close: async () => undefined }
   return async () => ({ connect: async () => link })
 }
-
-export { uniqueName } from '../support/names.ts'

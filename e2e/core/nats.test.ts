@@ -1,20 +1,11 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { natsClient } from '../brokers/clients/nats.ts'
 import { startNats } from '../brokers/nats.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { openCore, YES } from './harness.ts'
 
-let server: Awaited<ReturnType<typeof startNats>>
-let nats: Awaited<ReturnType<typeof natsClient>>
-
-beforeAll(async () => {
-  server = await startNats()
-  nats = await natsClient(server)
-})
-afterAll(async () => {
-  await nats.connection.close()
-  await server.stop()
-})
+const { broker: server, client: nats } = suiteBroker(startNats, natsClient)
 
 async function setUp(bodies, { source = {}, target = {} } = {}) {
   const app = openCore()

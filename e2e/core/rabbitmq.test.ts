@@ -1,24 +1,15 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { rabbitMqClient } from '../brokers/clients/rabbitmq.ts'
 import { startProxy } from '../brokers/proxy.ts'
 import { startRabbitMq } from '../brokers/rabbitmq.ts'
 import { numbered, uniqueName } from '../support/names.ts'
+import { suiteBroker } from '../support/suite-broker.ts'
 import { openCore, RISK, YES } from './harness.ts'
 import { startTail } from './tailing.ts'
 
-let broker: Awaited<ReturnType<typeof startRabbitMq>>
-let rabbit: Awaited<ReturnType<typeof rabbitMqClient>>
-
-beforeAll(async () => {
-  broker = await startRabbitMq()
-  rabbit = await rabbitMqClient(broker)
-})
-afterAll(async () => {
-  await rabbit.close()
-  await broker.stop()
-})
+const { broker, client: rabbit } = suiteBroker(startRabbitMq, rabbitMqClient)
 
 async function newQueue(args = {}) {
   return (await rabbit.createQueue(uniqueName('q'), args)).queue

@@ -10,8 +10,9 @@ import { root } from '../../scripts/processes.ts'
 import { electronFlags } from '../../scripts/setup/electron.ts'
 import { manifests } from '../../shared/providers/index.ts'
 import { drive, runCommand } from '../app/driver.ts'
-import { appEnvironment, tempFolder } from '../app/launch.ts'
+import { appEnvironment } from '../app/launch.ts'
 import { mainJobOnSandbox } from '../app/main-job.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 
 const folder = tempFolder()
 const built = (pattern: string) => globSync(join(root, 'release', pattern))[0]

@@ -5,9 +5,10 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from '@playwright/test'
 import { root } from '../../scripts/processes.ts'
-import { appEnvironment, tempFolder } from '../app/launch.ts'
+import { appEnvironment } from '../app/launch.ts'
 import { REGISTRATIONS } from '../app/main-job.ts'
 import { awsClient } from '../brokers/clients/aws.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 import { oldestNode } from './system-node.ts'
 
 const folder = tempFolder()

@@ -1,15 +1,15 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { isNewEnough } from '../../bin/launcher.js'
 import { root } from '../../scripts/processes.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 
 // The real launcher, in front of a small program that shows what reached it.
-const installed = mkdtempSync(join(tmpdir(), 'queuelens-launcher-'))
-afterAll(() => rmSync(installed, { recursive: true }))
+const { path: installed, remove } = tempFolder('launcher')
+afterAll(remove)
 for (const name of ['bin', 'package.json']) cpSync(join(root, name), join(installed, name), { recursive: true })
 mkdirSync(join(installed, 'dist'))
 writeFileSync(
