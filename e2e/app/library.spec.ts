@@ -46,7 +46,7 @@ test('a schema is inferred from the list, and a decoder is loaded from a file', 
   await expect(ui.editor('JSON Schema')).toContainText('"qty"')
   await ui.tab('Decode Protobuf or Avro')
   const file = join(home, 'order.proto')
-  writeFileSync(file, 'syntax = "proto3"; message Order { int32 qty = 1; }')
+  writeFileSync(file, '\uFEFFsyntax = "proto3"; message Order { int32 qty = 1; }', 'utf16le')
   await ui.answerFileDialogs(file)
   await ui.button('From a file…').click()
   await expect(ui.editor('Decoder schema')).toContainText('Order')

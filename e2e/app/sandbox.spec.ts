@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { fill } from './driver.ts'
+import { fill, runCommand } from './driver.ts'
 import { expect, test } from './fixtures.ts'
 import { mainJobOnSandbox, REGISTRATIONS, sandboxClient } from './main-job.ts'
 
@@ -150,9 +150,12 @@ test('a watch posts to a handler, acknowledges only its 2xx, and can start with 
   await expect(ui.toast).toContainText('Saved')
   await ui.command('Saved watches')
   await expect(ui.dialog).toContainText('a 2xx deletes it, or else hold it')
+  const second = { connection: 'sandbox', destination: REGISTRATIONS, name: 'zero', outcome: 'ack', startWithApp: true }
+  await runCommand(ui.page, 'watches.save', second)
   await ui.closeWindow()
 
   const again = await launch()
+  await expect(again.toast).toContainText('zero is not started')
   await again.selectConnection('sandbox')
   const restarted = await sandboxClient(again)
   await expect.poll(() => restarted.counts(REGISTRATIONS)).toEqual({ ready: 0, inFlight: 1 })

@@ -89,9 +89,12 @@ test('main answers only its own window, known channels, and files from a dialog'
   expect(await runCommand(ui.page, 'toString', {})).toMatchObject({ ok: false })
 
   const file = join(home, 'exported.json')
-  expect(await runCommand(ui.page, 'connections.export', { file })).toMatchObject({ error: { message: /not chosen/ } })
+  const notChosen = { error: { message: expect.stringContaining('not chosen') } }
+  expect(await runCommand(ui.page, 'connections.export', { file })).toMatchObject(notChosen)
   expect(existsSync(file)).toBe(false)
   await ui.answerFileDialogs(file)
+  await ui.page.evaluate(() => window.queuelens.request('file.choose', { title: 'To read' }))
+  expect(await runCommand(ui.page, 'connections.export', { file })).toMatchObject(notChosen)
   await ui.command('Export connections')
   await expect.poll(() => existsSync(file)).toBe(true)
 

@@ -12,14 +12,14 @@ import { expect, test } from './fixtures.ts'
 test('a Kafka topic is listed, read, and sent to with a key', async ({ ui, serve }) => {
   const broker = await serve(startKafka)
   const client = await kafkaClient(broker)
-  await client.send(await client.create('orders'), ['{"order":1}'])
+  await client.send(await client.create('orders', { partitions: 8 }), ['{"order":1}'], ['-p', '7'])
   await ui.addConnection('Local', 'kafka', { URL: broker.url })
   await ui.open('orders')
   await ui.peek()
-  await expect(ui.rows).toHaveText([/{"order":1}/])
+  await expect(ui.rows).toHaveText([/{"order":1}70/])
 
   await ui.send('{"order":2}', { Key: 'north' })
-  expect((await client.lines('orders', '%k %s')).at(-1)).toBe('north {"order":2}')
+  expect(await client.lines('orders', '%k %s')).toContain('north {"order":2}')
   await client.close()
 })
 

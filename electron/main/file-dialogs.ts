@@ -2,25 +2,28 @@ import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type BrowserWindow, dialog } from 'electron'
 import type { Replies } from '../../shared/ipc/channels.ts'
-import { errorText } from '../../shared/model/errors.ts'
+import { toProblem } from '../../shared/model/errors.ts'
 import { LIMITS } from '../../shared/model/limits.ts'
+import { fileFailure } from '../core/files/file-errors.ts'
+import { readText } from '../core/files/read-text.ts'
 
-/** The page can name a file only after the user has picked it here. */
+/** The page can name a file only after the user has picked it here, and overwrite only one picked to save to. */
 export class FileDialogs {
   readonly #window: BrowserWindow
-  readonly #chosen = new Set<unknown>()
+  readonly #toRead = new Set<unknown>()
+  readonly #toWrite = new Set<unknown>()
 
   constructor(window: BrowserWindow) {
     this.#window = window
   }
 
-  wasChosen(path: unknown): boolean {
-    return this.#chosen.has(path)
+  wasChosen(path: unknown, use: 'read' | 'write'): boolean {
+    return (use === 'read' ? this.#toRead : this.#toWrite).has(path)
   }
 
   async choose(title: string): Promise<string | null> {
     const { filePaths } = await dialog.showOpenDialog(this.#window, { title, properties: ['openFile'] })
-    return this.#remember(filePaths[0])
+    return remember(this.#toRead, filePaths[0])
   }
 
   async chooseTarget(title: string, suggestedName: string): Promise<string | null> {
@@ -31,7 +34,7 @@ export class FileDialogs {
       defaultPath,
       properties: ['showOverwriteConfirmation', 'createDirectory'],
     })
-    return this.#remember(filePath)
+    return remember(this.#toWrite, filePath)
   }
 
   async read(title: string, encoding: 'utf8' | 'base64'): Promise<Replies['file.read']> {
@@ -42,15 +45,16 @@ export class FileDialogs {
       if ((await stat(path)).size > LIMITS.bodyBytes) {
         return { ok: false, error: { code: 'too-large', message: 'That file is larger than a message may be.', hint } }
       }
-      return { ok: true, value: { name: basename(path), content: await readFile(path, encoding) } }
+      const content = await (encoding === 'utf8' ? readText(path) : readFile(path, encoding))
+      return { ok: true, value: { name: basename(path), content } }
     } catch (error) {
-      return { ok: false, error: { code: 'storage', message: errorText(error), hint } }
+      return { ok: false, error: toProblem(fileFailure(error, path, 'read')) }
     }
   }
+}
 
-  #remember(path: string | undefined): string | null {
-    if (!path) return null
-    this.#chosen.add(path)
-    return path
-  }
+function remember(chosen: Set<unknown>, path: string | undefined): string | null {
+  if (!path) return null
+  chosen.add(path)
+  return path
 }

@@ -1,4 +1,4 @@
-import { type CommandInput, type CommandName, isCommandName } from '../../shared/commands/index.ts'
+import { type CommandInput, type CommandName, isCommandName, writesFile } from '../../shared/commands/index.ts'
 import type { Push, Request } from '../../shared/ipc/channels.ts'
 import type { Result } from '../../shared/model/errors.ts'
 import type { Client, Core } from '../core/api.ts'
@@ -19,7 +19,7 @@ export class PageClient {
 
   async run({ id, name, input, consent }: Request<'command.run'>): Promise<Result<unknown>> {
     if (!isCommandName(name)) return refusal('There is no such command.', 'Restart Queuelens.')
-    if (input.file !== undefined && !this.#files.wasChosen(input.file)) {
+    if (input.file !== undefined && !this.#files.wasChosen(input.file, writesFile(name) ? 'write' : 'read')) {
       return refusal('That file was not chosen in a dialog.', 'Choose the file again.')
     }
     const controller = new AbortController()

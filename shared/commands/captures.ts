@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { MessageView, Rendered, Row } from '../model/capture.ts'
-import { count, file, name, place, presentation, returning, selection } from './define.ts'
+import { count, name, place, presentation, returning, selection, targetFile } from './define.ts'
 
 const capture = name
 const row = z.int().nonnegative()
@@ -46,7 +46,7 @@ export const captureCommands = {
   'captures.message': returning<MessageView>()('local', { capture, row, ...presentation }),
   /** Part of the raw body, in base64, for the hex view. */
   'captures.bytes': returning<string>()('local', { capture, row, offset: row, length: count.max(1_048_576) }),
-  'captures.saveBody': returning<null>()('local', { capture, row, file }),
+  'captures.saveBody': returning<null>()('local', { capture, row, file: targetFile }),
   /** The selected messages as whole JSON text, for copying: one event where the shape batches, else one a line. */
   'captures.copy': returning<string>()('local', { selection, ...presentation }),
   'captures.render': returning<Rendered>()('local', { capture, row, template: z.string(), ...presentation }),
@@ -62,7 +62,7 @@ export const captureCommands = {
   'captures.inferSchema': returning<string>()('local', { selection }),
   'captures.export': returning<{ count: number; cutShort?: string }>()('local', {
     selection,
-    file,
+    file: targetFile,
     format: z.enum(['ndjson', 'csv']),
     columns: z.array(name).default([]),
   }),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agentAccessSchema, type ConnectionView, environmentSchema } from '../model/connection.ts'
 import type { TestStep } from '../model/findings.ts'
-import { connection, file, name, place, returning } from './define.ts'
+import { connection, file, name, place, returning, targetFile } from './define.ts'
 
 const connectionDraft = z.object({
   /** Absent for a new connection. */
@@ -53,7 +53,10 @@ export const connectionCommands = {
     publicBaseUrl: z.url().optional(),
     port: z.int().min(0).max(65_535).optional(),
   }),
-  'connections.export': returning<{ count: number }>()('local', { file, connections: z.array(name).optional() }),
+  'connections.export': returning<{ count: number }>()('local', {
+    file: targetFile,
+    connections: z.array(name).optional(),
+  }),
   /** Takes a file from `connections.export`, or an AsyncAPI 2 or 3 document. */
   'connections.import': returning<ImportedConnections>()('local', { file }),
 }

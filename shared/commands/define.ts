@@ -33,6 +33,8 @@ export type Place = z.infer<typeof placeSchema>
 
 /** A path on disk. It is always called `file`, so that the window can insist that it came from a dialog. */
 export const file = name
+/** One that the command writes. */
+export const targetFile = name.describe('written')
 
 /** Some rows of a capture; without `rows`, all that its current filter matches, in the order shown. */
 export const selection = z.object({ capture: name, rows: z.array(z.int().nonnegative()).optional() })

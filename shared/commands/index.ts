@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { captureCommands } from './captures.ts'
 import { connectionCommands } from './connections.ts'
+import { targetFile } from './define.ts'
 import { destinationCommands } from './destinations.ts'
 import { diagnosisCommands } from './diagnosis.ts'
 import { historyCommands } from './history.ts'
@@ -28,4 +29,9 @@ export type CommandOutput<Name extends CommandName> = Exclude<(typeof commands)[
 
 export function isCommandName(name: unknown): name is CommandName {
   return typeof name === 'string' && Object.hasOwn(commands, name)
+}
+
+export function writesFile(name: CommandName): boolean {
+  const { shape } = commands[name].input
+  return 'file' in shape && shape.file === targetFile
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Problem } from '../model/errors.ts'
-import { count, file, name, place, placeSchema, returning, selection } from './define.ts'
+import { count, file, name, place, placeSchema, returning, selection, targetFile } from './define.ts'
 import type { ReadSummary } from './messages.ts'
 
 export interface TransferReport {
@@ -87,7 +87,7 @@ export const transferCommands = {
   /** Reads the destination into a file, and leaves the messages there. */
   'transfer.export': returning<ReadSummary>()('disturb', {
     ...place,
-    file,
+    file: targetFile,
     format: z.enum(['ndjson', 'csv']),
     where: z.string().optional(),
     max: count.optional(),
@@ -100,6 +100,6 @@ export const transferCommands = {
     ...choice,
     file: file.optional(),
   }),
-  'collections.share': returning<null>()('local', { name, file }),
+  'collections.share': returning<null>()('local', { name, file: targetFile }),
   'collections.delete': returning<null>()('local', { name }),
 }

@@ -8,6 +8,7 @@ export interface Row {
   readonly row: number
   readonly id?: string
   readonly source?: string
+  readonly partition?: string
   readonly position?: string
   readonly sentAt?: number
   readonly receiveCount?: number

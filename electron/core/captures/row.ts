@@ -24,6 +24,7 @@ export function buildRow(capture: Capture, row: number, columns: readonly Path[]
     row,
     id: message.id,
     source: message.source,
+    partition: message.partition,
     position: message.position,
     sentAt: message.sentAt,
     receiveCount: message.deliveries,

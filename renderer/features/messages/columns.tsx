@@ -42,12 +42,21 @@ function Summary({ row }: { readonly row: Row }): ReactNode {
   )
 }
 
+/** Long positions and shard ids differ only in their last digits. */
+function EndOf({ text }: { readonly text?: string }): ReactNode {
+  return (
+    <span className="clip position" title={text}>
+      <bdi>{text}</bdi>
+    </span>
+  )
+}
+
 /**
  * The optional facts that these rows have. Brokers differ, and an empty column is only in the way. It is a
  * string so that the columns are made again only when it changes.
  */
 export function factsIn(rows: readonly Row[]): string {
-  const facts = ['sentAt', 'receiveCount', 'source', 'position'] as const
+  const facts = ['sentAt', 'receiveCount', 'source', 'partition', 'position'] as const
   const today = new Date().toDateString()
   const otherDays = rows.some(({ sentAt }) => sentAt !== undefined && new Date(sentAt).toDateString() !== today)
   const longPositions = rows.some(({ position = '' }) => position.length > 6)
@@ -85,15 +94,16 @@ export function columnsFor(pinned: readonly string[], facts: string, total: numb
         ),
       }),
     ),
+    facts.includes('partition') && {
+      label: 'Partition',
+      width: 68,
+      cell: ({ partition }) => <EndOf text={partition} />,
+    },
     facts.includes('position') && {
       label: 'Position',
       path: 'position',
       width: facts.includes('longPositions') ? 112 : 68,
-      cell: ({ position }) => (
-        <span className="clip position" title={position}>
-          <bdi>{position}</bdi>
-        </span>
-      ),
+      cell: ({ position }) => <EndOf text={position} />,
     },
     facts.includes('sentAt') && {
       label: `Sent (${localZone})`,

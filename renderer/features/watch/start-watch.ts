@@ -16,11 +16,16 @@ export function startWatch(watch: SavedWatch): Session {
 export async function startWatchesWithApp(): Promise<void> {
   const saved = (await orToast(run('watches.list', {}))) ?? []
   const { connections } = useConnections.getState()
-  const started = saved.flatMap((watch) => {
+  const due = saved.filter(({ enabled, startWithApp }) => enabled && startWithApp)
+  const started = due.flatMap((watch) => {
     const connection = connections.find(({ id }) => id === watch.connection)
-    if (!watch.enabled || !watch.startWithApp || !connection) return []
+    if (!connection) return []
+    const place = `${watch.destination} on ${connection.name}`
+    // A destination runs one read at a time.
+    const first = due.find((other) => other.connection === watch.connection && other.destination === watch.destination)
+    if (first !== watch) return `${watch.name} is not started, since ${first?.name} watches ${place}.`
     startWatch(watch)
-    return `${watch.name}: ${watch.destination} on ${connection.name}`
+    return `${watch.name}: ${place}`
   })
   if (started.length === 0) return
   const title = 'Starting saved watches. Open one to see its ticks, or any question it has.'
