@@ -47,7 +47,8 @@ export async function startPubSubMock({ tls = undefined, check = undefined } = {
         request,
       ),
     Publish({ topic, messages }) {
-      find(topics, topic)
+      const { refuses } = find(topics, topic)
+      if (refuses && messages.some(refuses)) throw grpcError(status.INVALID_ARGUMENT, 'It does not fit the schema.')
       const publishTime = { seconds: Math.floor(Date.now() / 1000), nanos: (Date.now() % 1000) * 1e6 }
       const stored = messages.map((message) => ({ ...message, messageId: String(++published), publishTime }))
       for (const { backlog } of subscribersOf(topic)) {
@@ -101,7 +102,8 @@ export async function startPubSubMock({ tls = undefined, check = undefined } = {
     settings: (port = server.port) => ({ projectId: 'demo', endpoint: `http://${LOOPBACK}:${port}` }),
     subscriptions,
     topicPath,
-    createTopic: (name: string) => void topics.set(topicPath(name), { name: topicPath(name) }),
+    /** `refuses` stands in for a schema. */
+    createTopic: (name: string, refuses?) => void topics.set(topicPath(name), { name: topicPath(name), refuses }),
     createSubscription: (name: string, topic: string, settings = {}) =>
       void subscriber.CreateSubscription({ name: subscriptionPath(name), topic: topicPath(topic), ...settings }),
     publish: (topic: string, messages: object[]) => void publisher.Publish({ topic: topicPath(topic), messages }),

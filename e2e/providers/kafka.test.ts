@@ -110,6 +110,18 @@ test('a record that the broker refuses fails alone, and append time is shown', a
   expect(seen).toEqual(await client.lines(topic.name, '%s %T'))
 })
 
+test('no record overtakes a refused one with its key', async () => {
+  const topic = await newTopic({ configs: { 'max.message.bytes': 2000 } })
+  const records = [
+    ['a', 'first'],
+    ['a', 'x'.repeat(3000)],
+    ['b', 'other'],
+    ['a', 'third'],
+  ].map(([key, body]) => ({ ...outgoing(body), key: Buffer.from(key) }))
+  expect(codesOf(await topic.publish.send(records, ctx))).toEqual(['ok', 'too-large', 'ok', 'broker'])
+  expect((await client.lines(topic.name, '%s')).sort()).toEqual(['first', 'other'])
+})
+
 test('an expired position is named', async () => {
   const topic = await newTopic()
   await client.send(topic.name, numbered(5))

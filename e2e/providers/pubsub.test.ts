@@ -39,6 +39,16 @@ test('pulls in batches of the set size, and keeps the ack ID out of the message'
   expect(message.deliveries).toBeUndefined()
 })
 
+test('no message overtakes a refused one with its ordering key', async () => {
+  const { name, topic } = await stage()
+  mock.createTopic(name, ({ data }) => String(data) === 'bad')
+  const batch = ['a', undefined].flatMap((groupId) =>
+    ['bad', `after ${groupId ?? 'no key'}`].map((body) => ({ ...outgoing(body), groupId })),
+  )
+  expect(codesOf(await topic.publish.send(batch, ctx))).toEqual(['invalid-input', 'broker', 'invalid-input', 'ok'])
+  expect(mock.waiting(name).map(({ data }) => String(data))).toEqual(['after no key'])
+})
+
 test('a refused acknowledgement does not block a later release', async () => {
   let isRefusing = false
   const guarded = await startPubSubMock({

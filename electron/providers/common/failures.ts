@@ -25,3 +25,9 @@ export async function unless<T>(codes: readonly ErrorCode[], read: Promise<T>): 
     throw error
   }
 }
+
+export const HELD_BACK = new Failure(
+  'broker',
+  'Not sent, because an earlier message of its group or key failed and this one would overtake it.',
+  'Fix that message, then send both again.',
+)

@@ -1,3 +1,4 @@
+import { valueText } from '../../../shared/model/headers.ts'
 import type { Gap, Message } from '../../../shared/model/message.ts'
 import { Inbox } from './inbox.ts'
 
@@ -17,6 +18,7 @@ export class Feed {
       return
     }
     this.#bytes += message.body?.length ?? 0
+    for (const header of message.headers) this.#bytes += header.name.length + valueText(header).length
     this.#inbox.push(message)
   }
 

@@ -1,6 +1,6 @@
 import { isFailure, type Problem, toProblem } from '../../../shared/model/errors.ts'
 import type { ItemResult } from '../contract.ts'
-import { outcomeUnknown } from './failures.ts'
+import { HELD_BACK, outcomeUnknown } from './failures.ts'
 
 export const OK: ItemResult = { ok: true }
 
@@ -46,11 +46,19 @@ export async function byOwner<Item, Owner>(
   return items.map((item) => results.get(ownerOf(item))?.next().value as ItemResult)
 }
 
-/** For a batch that is too large, or that is refused whole over one item. The first half goes first. */
+/** For a batch that is too large, or that is refused whole over one item. None overtakes a failed one with its key. */
 export async function inHalves<Item>(
   items: readonly Item[],
-  run: (half: Item[]) => Promise<ItemResult[]>,
+  run: (half: readonly Item[]) => Promise<ItemResult[]>,
+  keyOf: (item: Item) => string | undefined = () => undefined,
 ): Promise<ItemResult[]> {
-  const middle = Math.ceil(items.length / 2)
-  return [...(await run(items.slice(0, middle))), ...(await run(items.slice(middle)))]
+  const head = items.slice(0, Math.ceil(items.length / 2))
+  const results = await run(head)
+  const failedKeys = new Set(head.filter((_, index) => !results[index]?.ok).flatMap((item) => keyOf(item) ?? []))
+  const inTurn = (item: Item): Item => {
+    const key = failedKeys.size > 0 ? keyOf(item) : undefined
+    if (key !== undefined && failedKeys.has(key)) throw HELD_BACK
+    return item
+  }
+  return [...results, ...(await eachAccepted(items.slice(head.length), inTurn, run))]
 }

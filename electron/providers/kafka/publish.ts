@@ -38,7 +38,12 @@ function toRecord(outgoing: Outgoing, { name, partitions }: Topic, keylessPartit
 }
 
 async function produce(link: Link, records: MessageRecord[]): Promise<ItemResult[]> {
-  const halved = (): Promise<ItemResult[]> => inHalves(records, (half) => produce(link, half))
+  const halved = (): Promise<ItemResult[]> =>
+    inHalves(
+      records,
+      (half) => produce(link, [...half]),
+      ({ key }) => key?.toString('latin1'),
+    )
   const bytes = records.reduce((sum, { value }) => sum + (value?.length ?? 0), 0)
   if (records.length > 1 && bytes > BATCH_BYTES) return halved()
   if (link.failure) return records.map(() => failed(link.failure))

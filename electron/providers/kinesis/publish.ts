@@ -1,13 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { randomUUID } from 'node:crypto'
 import { PutRecordsCommand, type PutRecordsRequestEntry } from '@aws-sdk/client-kinesis'
-import { Failure } from '../../../shared/model/errors.ts'
 import type { Outgoing } from '../../../shared/model/message.ts'
 import { kinesisManifest } from '../../../shared/providers/kinesis.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
 import { serviceFailure } from '../common/aws/errors.ts'
 import { bodyAs } from '../common/bytes.ts'
-import { invalid, outcomeUnknown } from '../common/failures.ts'
+import { HELD_BACK, invalid, outcomeUnknown } from '../common/failures.ts'
 import { eachAccepted, failed, unconfirmed } from '../common/results.ts'
 import { readSendFields } from '../common/send-fields.ts'
 import type { ItemResult, Publish } from '../contract.ts'
@@ -76,7 +75,7 @@ async function putInOrder(stream: Stream, entries: readonly PutRecordsRequestEnt
   const failedKeys = new Set<string | undefined>()
   const inTurn = (entry: PutRecordsRequestEntry): PutRecordsRequestEntry => {
     if (!failedKeys.has(entry.PartitionKey)) return entry
-    throw new Failure('broker', 'It was not sent, since an earlier record with its key failed.', 'Send both again.')
+    throw HELD_BACK
   }
   for (const request of inRequests(entries)) {
     const outcomes = await eachAccepted(request, inTurn, (accepted) => put(stream, accepted))

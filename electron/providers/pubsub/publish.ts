@@ -69,7 +69,12 @@ function adapt(message: Message): Adapted {
 }
 
 async function publish(project: Project, topic: string, messages: readonly OutgoingMessage[]): Promise<ItemResult[]> {
-  const halved = (): Promise<ItemResult[]> => inHalves(messages, (half) => publish(project, topic, half))
+  const halved = (): Promise<ItemResult[]> =>
+    inHalves(
+      messages,
+      (half) => publish(project, topic, half),
+      ({ orderingKey }) => orderingKey,
+    )
   const bytes = messages.reduce((sum, { data }) => sum + data.length, 0)
   if (messages.length > BATCH_MESSAGES || (messages.length > 1 && bytes > BATCH_BYTES)) return halved()
   try {

@@ -1,14 +1,8 @@
-import { Failure } from '../../../../shared/model/errors.ts'
 import type { Outgoing } from '../../../../shared/model/message.ts'
 import type { ItemResult } from '../../contract.ts'
+import { HELD_BACK } from '../failures.ts'
 import { eachAccepted, failed } from '../results.ts'
 import { type BatchCall, inBatches } from './batches.ts'
-
-const HELD_BACK = new Failure(
-  'broker',
-  'Not sent, because an earlier message of its group failed and this one would overtake it.',
-  'Fix that message, then send both again.',
-)
 
 /** Sends to one queue or topic. On a FIFO one, nothing overtakes a message of its group that failed. */
 export class BatchSender<Entry> {
