@@ -7,8 +7,8 @@ export interface Tally {
 
 const checks: Record<string, string[]> = {
   'Format and lint': [binOf('@biomejs/biome', 'biome'), 'check', '--error-on-warnings', '.'],
-  Types: [binOf('typescript', 'tsc')],
-  'Types without the DOM': [binOf('typescript', 'tsc'), '--project', 'electron'],
+  'Types of the page': [binOf('typescript', 'tsc')],
+  'Types of the Node side': [binOf('typescript', 'tsc'), '--project', 'electron'],
   'Import rules': [binOf('dependency-cruiser', 'depcruise'), 'shared', 'electron', 'renderer'],
 }
 
