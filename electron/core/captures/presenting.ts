@@ -8,6 +8,7 @@ import { placeKey } from '../destinations/preferences.ts'
 import { hasDiedAgain } from '../history/marks.ts'
 import type { Lease } from '../leases/lease.ts'
 import { leaseView } from '../leases/lease.ts'
+import type { Lens } from '../payload/inspected.ts'
 import { indentJson } from '../payload/json-text.ts'
 import { writeJson } from '../payload/value.ts'
 import { lensFor } from '../reading/lens.ts'
@@ -24,25 +25,32 @@ export function leasesByRow({ services, caller }: Call, capture: string): Map<nu
   return new Map(services.leases.ownedBy(caller, capture).map((lease) => [lease.row, lease]))
 }
 
-async function presenterFor(call: Call, capture: OpenCapture, options: Presentation): Promise<Presenter> {
+async function presenterFor(call: Call, lens: Lens, options: Presentation): Promise<Presenter> {
   const isShaped = options.shape && options.shape !== 'input'
-  const provider = isShaped ? await call.services.sessions.provider(capture.origin.provider) : {}
-  return new Presenter(provider, lensFor(call, capture), options)
+  const provider = isShaped ? await call.services.sessions.provider(lens.provider) : {}
+  return new Presenter(provider, lens, options)
 }
 
 export async function messageAt({ services }: Call, capture: string, row: number): Promise<Message> {
   return (await services.captures.worker.call('messages', capture, [row]))[0] as Message
 }
 
-/** Shapes are the provider's, and providers live on this thread. */
-export async function presentedRow(call: Call, id: string, row: number, options: Presentation): Promise<PresentedRow> {
-  const presenter = await presenterFor(call, call.services.captures.get(call.caller, id), options)
-  const handle = leasesByRow(call, id).get(row)?.delivery?.handle
-  const value = presenter.shape && presenter.shaped([{ message: await messageAt(call, id, row), handle }])
-  return {
-    row,
-    handle: presenter.handle({ handle }),
-    shaped: presenter.shape && { value: value ?? null, body: presenter.shape.body },
+/** Shapes are the provider's, and providers live on this thread. Decoding is left to the worker. */
+export async function rowPresenter(
+  call: Call,
+  capture: OpenCapture,
+  options: Presentation,
+): Promise<(row: number) => Promise<PresentedRow>> {
+  const presenter = await presenterFor(call, capture.origin, options)
+  const leases = leasesByRow(call, capture.id)
+  return async (row) => {
+    const handle = leases.get(row)?.delivery?.handle
+    const value = presenter.shape && presenter.shaped([{ message: await messageAt(call, capture.id, row), handle }])
+    return {
+      row,
+      handle: presenter.handle({ handle }),
+      shaped: presenter.shape && { value: value ?? null, body: presenter.shape.body },
+    }
   }
 }
 
@@ -64,7 +72,11 @@ export function withHistory(call: Call, capture: OpenCapture, rows: readonly Cap
 }
 
 export async function copyText(call: Call, selection: Selection, options: Presentation): Promise<string> {
-  const presenter = await presenterFor(call, call.services.captures.get(call.caller, selection.capture), options)
+  const presenter = await presenterFor(
+    call,
+    lensFor(call, call.services.captures.get(call.caller, selection.capture)),
+    options,
+  )
   const leases = leasesByRow(call, selection.capture)
   const items: Item[] = []
   let bytes = 0

@@ -38,12 +38,13 @@ export async function importConnections(call: Call, file: string): Promise<Impor
 }
 
 async function addServers(call: Call, api: ApiDocument, outcome: Outcome): Promise<void> {
+  const schemas = new Map<string, string | undefined>()
   for (const server of serverNames(api)) {
     const shared = serverConnection(api, server)
     if (!shared) outcome.refused++
     const saved = shared && (await add(call, shared, outcome))
     if (!saved) continue
-    for (const { name, schema } of channelsOn(api, server, manifestOf(saved.provider))) {
+    for (const { name, schema } of channelsOn(api, server, manifestOf(saved.provider), schemas)) {
       call.services.preferences.change(saved.id, name, { schema, starred: true })
     }
   }

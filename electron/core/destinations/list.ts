@@ -19,9 +19,9 @@ export async function listDestinations(call: Call, reference: string): Promise<D
 
   const byName = new Map<string, Destination>(listed.map((destination) => [destination.name, destination]))
   const remembered = preferences.remembered(connection.id)
-  const preset = manifestOf(connection.provider).defaultDestination?.(await connection.loadSettings())
+  const preset = unlisted && manifestOf(connection.provider).defaultDestination?.(await connection.loadSettings())
   const others = remembered.filter(({ starred }) => starred || unlisted)
-  if (preset && unlisted && !others.some(({ name }) => name === preset)) {
+  if (preset && !others.some(({ name }) => name === preset)) {
     const endpoint = await link.open(preset, {}, call).catch(() => undefined)
     others.push({ name: endpoint?.name ?? preset, kind: endpoint?.kind, starred: false })
   }

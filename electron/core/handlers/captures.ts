@@ -1,7 +1,7 @@
 import type { Call, HandlersOf } from '../call.ts'
 import type { OpenCapture } from '../captures/captures.ts'
 import { openCapture } from '../captures/open.ts'
-import { copyText, leasesByRow, messageAt, presentedRow, withHistory } from '../captures/presenting.ts'
+import { copyText, leasesByRow, messageAt, rowPresenter, withHistory } from '../captures/presenting.ts'
 import { writeWhole } from '../files/write-file.ts'
 import { leaseView } from '../leases/lease.ts'
 
@@ -47,11 +47,8 @@ export const captureHandlers: HandlersOf<'captures'> = {
   },
 
   async 'captures.message'({ capture, row, ...options }, call) {
-    const view = await call.services.captures.worker.call(
-      'message',
-      capture,
-      await presentedRow(call, capture, row, options),
-    )
+    const present = await rowPresenter(call, own(call, capture), options)
+    const view = await call.services.captures.worker.call('message', capture, await present(row))
     const lease = leasesByRow(call, capture).get(row)
     return { ...view, lease: lease && leaseView(lease) }
   },
@@ -67,17 +64,16 @@ export const captureHandlers: HandlersOf<'captures'> = {
 
   'captures.copy': ({ selection, ...options }, call) => copyText(call, selection, options),
 
-  'captures.render': async ({ capture, row, template, ...options }, call) =>
-    call.services.captures.worker.call('render', capture, await presentedRow(call, capture, row, options), template),
+  async 'captures.render'({ capture, row, template, ...options }, call) {
+    const present = await rowPresenter(call, own(call, capture), options)
+    return call.services.captures.worker.call('render', capture, await present(row), template)
+  },
 
   async 'captures.paths'({ capture, row, ...options }, call) {
     const { worker } = call.services.captures
-    const rows = row === undefined ? await worker.call('sampleRows', own(call, capture).id) : [row]
-    return worker.call(
-      'paths',
-      capture,
-      await Promise.all(rows.map((each) => presentedRow(call, capture, each, options))),
-    )
+    const present = await rowPresenter(call, own(call, capture), options)
+    const rows = row === undefined ? await worker.call('sampleRows', capture) : [row]
+    return worker.call('paths', capture, await Promise.all(rows.map(present)))
   },
 
   'captures.histogram': ({ capture, buckets }, call) =>

@@ -7,7 +7,13 @@ export interface Channel {
   readonly schema?: string
 }
 
-export function channelsOn(api: ApiDocument, server: string, { wildcard }: ProviderManifest): Channel[] {
+/** `schemas` keeps each channel's from one server to the next, since checking one means compiling it. */
+export function channelsOn(
+  api: ApiDocument,
+  server: string,
+  { wildcard }: ProviderManifest,
+  schemas: Map<string, string | undefined>,
+): Channel[] {
   return Object.entries(membersOf(api.root.channels)).flatMap(([key, value]) => {
     const channel = api.resolve(value)
     const servers = listOf(channel.servers).map((each) =>
@@ -26,6 +32,7 @@ export function channelsOn(api: ApiDocument, server: string, { wildcard }: Provi
       api.notes.add(`The channel ${address} was left out: its name has a parameter.`)
       return []
     }
-    return [{ name: address.replace(/\{[^{}]+\}/g, wildcard ?? ''), schema: payloadSchema(api, address, channel) }]
+    if (!schemas.has(key)) schemas.set(key, payloadSchema(api, address, channel))
+    return [{ name: address.replace(/\{[^{}]+\}/g, wildcard ?? ''), schema: schemas.get(key) }]
   })
 }
