@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein'
 import type { Path } from '../../../shared/model/path.ts'
 import { formatPath } from '../../../shared/model/path.ts'
-import { tryParseJson } from './json-text.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { select, walk } from './path.ts'
 import type { Value } from './value.ts'
 import { entriesOf, kindOf, textOf } from './value.ts'

@@ -45,14 +45,6 @@ export class JsonText {
   }
 }
 
-export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
 export function nestsDeeperThan(json: string, limit: number): boolean {
   if (!opensMoreThan(json, limit)) return false
   let depth = 0

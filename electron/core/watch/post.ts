@@ -1,5 +1,5 @@
 import { errorText, Failure } from '../../../shared/model/errors.ts'
-import { tryParseJson } from '../payload/json-text.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { oneLine } from '../payload/preview.ts'
 
 const ANSWER_BYTES = 1024 * 1024

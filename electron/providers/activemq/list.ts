@@ -1,9 +1,9 @@
 import type { Destination } from '../../../shared/model/destination.ts'
 import { Failure } from '../../../shared/model/errors.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { unless } from '../common/failures.ts'
 import { Inbox } from '../common/inbox.ts'
 import { beanStats, isAdvisory, type JmsDestination, JOLOKIA_UNUSABLE } from '../common/jolokia.ts'
-import { parseJson } from '../common/json.ts'
 import type { Broker } from './broker.ts'
 import { browseFrames } from './browse.ts'
 import { isDeadLetterQueue, shownName, stompName } from './names.ts'
@@ -22,7 +22,7 @@ interface Advisory {
 /** The name in an advisory that a destination was added. */
 function addedName(body: Buffer): string | undefined {
   const { destination, operationType } =
-    (parseJson(body.toString()) as Advisory | null | undefined)?.DestinationInfo ?? {}
+    (tryParseJson(body.toString()) as Advisory | null | undefined)?.DestinationInfo ?? {}
   return operationType ? undefined : destination?.string?.toString()
 }
 

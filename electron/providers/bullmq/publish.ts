@@ -4,9 +4,9 @@ import pMap from 'p-map'
 import { type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { bullMqManifest } from '../../../shared/providers/redis.ts'
 import { asBuffer } from '../../support/bytes.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
 import { invalid } from '../common/failures.ts'
-import { parseJson } from '../common/json.ts'
 import { sent } from '../common/redis/sent.ts'
 import { readSendFields } from '../common/send-fields.ts'
 import type { Publish } from '../contract.ts'
@@ -14,7 +14,7 @@ import type { JobQueue } from './jobs.ts'
 import { answer, withQueue } from './library.ts'
 
 function checkedJson(what: string, text: string): string {
-  if (parseJson(text) !== undefined) return text
+  if (tryParseJson(text) !== undefined) return text
   throw invalid(`${what} is not JSON, so no worker could read the job.`, 'Give JSON.')
 }
 

@@ -19,6 +19,20 @@ function nameDamagedText({ correlationId, properties, headers }: Outgoing, losse
 const hasDamagedName = ({ name }: TypedHeader): boolean => name.includes(REPLACEMENT)
 const damaged = (part: string): string => `The ${part} is not UTF-8, and the copy has U+FFFD for its other bytes.`
 
+/** The headers or properties that fit. Each of the others is named as a loss, in the words that `dropped` gives. */
+export function thoseThatFit(
+  parts: readonly TypedHeader[],
+  fits: (part: TypedHeader) => boolean,
+  losses: string[],
+  dropped: (name: string) => string,
+): TypedHeader[] {
+  return parts.filter((part) => {
+    if (fits(part)) return true
+    losses.push(dropped(part.name))
+    return false
+  })
+}
+
 /** Runs a provider's adaptation, which names each loss as it goes and throws for what cannot be carried at all. */
 export function adaptWith(message: Message, build: (losses: string[]) => Outgoing, note?: string): Adapted {
   try {

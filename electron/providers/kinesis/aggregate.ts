@@ -3,7 +3,7 @@ import { hash } from 'node:crypto'
 import protobuf from 'protobufjs'
 import type { Message } from '../../../shared/model/message.ts'
 import { asBuffer } from '../../support/bytes.ts'
-import { parseJson } from '../common/json.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 
 // The Kinesis Producer Library packs many records into one: four marker bytes, this message, and its MD5.
 
@@ -25,7 +25,7 @@ function contentMembers(data: Buffer): string {
   const bodyEncoding = isUtf8(data) ? 'utf8' : 'base64'
   const body = data.toString(bodyEncoding)
   // Parsed only as a check, so that numbers keep their spelling.
-  if (bodyEncoding === 'utf8' && parseJson(body) !== undefined) return `"json":${body}`
+  if (bodyEncoding === 'utf8' && tryParseJson(body) !== undefined) return `"json":${body}`
   return `"body":${JSON.stringify(body)},"bodyEncoding":"${bodyEncoding}"`
 }
 

@@ -4,7 +4,7 @@ import { stringHeader, type TypedHeader, valueText } from '../../../shared/model
 import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { mqttManifest } from '../../../shared/providers/mqtt.ts'
 import { asBuffer } from '../../support/bytes.ts'
-import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { adaptWith, carriedParts, requireBody, thoseThatFit } from '../common/adapt.ts'
 import { invalid } from '../common/failures.ts'
 import { flattenHeaders } from '../common/flat-headers.ts'
 import { numberAtMost, readSendFields } from '../common/send-fields.ts'
@@ -88,13 +88,14 @@ export function adapt(link: Link, opened: string, message: Message): Adapted {
     const { source } = message
     const topic = isFilter(opened) && source ? [stringHeader('topic', source)] : []
     if (link.config.version === '5') {
-      const fitting = (parts: readonly TypedHeader[], fits: (part: TypedHeader) => boolean): TypedHeader[] =>
-        parts.filter((part) => {
-          if (!fits(part)) losses.push(`"${part.name}" is dropped: MQTT cannot carry it as it is.`)
-          return fits(part)
-        })
-      const headers = flattenHeaders(fitting(message.headers, fitsHeader), losses)
-      return { body, headers, properties: [...fitting(properties, fitsProperty), ...topic], correlationId }
+      const dropped = (name: string): string => `"${name}" is dropped: MQTT cannot carry it as it is.`
+      const headers = flattenHeaders(thoseThatFit(message.headers, fitsHeader, losses, dropped), losses)
+      return {
+        body,
+        headers,
+        properties: [...thoseThatFit(properties, fitsProperty, losses, dropped), ...topic],
+        correlationId,
+      }
     }
     if (message.headers.length + properties.length > 0 || correlationId !== undefined) {
       losses.push('The headers and properties are dropped: MQTT 3.1.1 has none.')

@@ -2,7 +2,7 @@ import { headers as createHeaders, type MsgHdrs } from '@nats-io/transport-node'
 import { stringHeader, type TypedHeader, valueText } from '../../../shared/model/headers.ts'
 import { type Message, type Outgoing, PROPERTY } from '../../../shared/model/message.ts'
 import { natsManifest } from '../../../shared/providers/nats.ts'
-import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { adaptWith, carriedParts, requireBody, thoseThatFit } from '../common/adapt.ts'
 import { invalid } from '../common/failures.ts'
 import { flattenHeaders } from '../common/flat-headers.ts'
 import { readSendFields } from '../common/send-fields.ts'
@@ -52,10 +52,10 @@ export function adapt(message: Message, filters: readonly string[]): Adapted {
   const copy = (losses: string[]): Outgoing => {
     const body = requireBody(message.body, natsManifest)
     if (carriedParts(message, natsManifest, losses).properties.length > 0) losses.push('The reply address is dropped.')
-    const kept = message.headers.filter((header) => {
-      if (!fitsHeader(header)) losses.push(`Header "${header.name}" is dropped: NATS cannot carry it as it is.`)
-      return fitsHeader(header) && !INSTRUCTION.test(header.name)
-    })
+    const dropped = (name: string): string => `Header "${name}" is dropped: NATS cannot carry it as it is.`
+    const kept = thoseThatFit(message.headers, fitsHeader, losses, dropped).filter(
+      ({ name }) => !INSTRUCTION.test(name),
+    )
     const { source } = message
     const properties = source && !onlySubject(filters) ? [stringHeader('natsSubject', source)] : []
     return { body, headers: flattenHeaders(kept, losses), properties }

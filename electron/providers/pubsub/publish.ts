@@ -2,7 +2,7 @@ import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import { type TypedHeader, valueText } from '../../../shared/model/headers.ts'
 import type { Message, Outgoing } from '../../../shared/model/message.ts'
 import { pubSubManifest } from '../../../shared/providers/pubsub.ts'
-import { adaptWith, carriedParts, requireBody } from '../common/adapt.ts'
+import { adaptWith, carriedParts, requireBody, thoseThatFit } from '../common/adapt.ts'
 import { invalid, unless } from '../common/failures.ts'
 import { flattenHeaders, lastOfEachName, repeatedName } from '../common/flat-headers.ts'
 import { byOwner, eachAccepted, failed, inHalves, unconfirmed } from '../common/results.ts'
@@ -56,11 +56,9 @@ function adapt(message: Message): Adapted {
     : undefined
   const copy = (losses: string[]): Outgoing => {
     const { properties, groupId } = carriedParts(message, pubSubManifest, losses)
-    const headers = lastOfEachName(message.headers, losses).filter((header) => {
-      if (!isAttribute(header))
-        losses.push(`Header "${header.name}" is dropped: its name is reserved, or it is too long.`)
-      return isAttribute(header) && !isDeathRecord(header)
-    })
+    const dropped = (name: string): string => `Header "${name}" is dropped: its name is reserved, or it is too long.`
+    const fitting = thoseThatFit(lastOfEachName(message.headers, losses), isAttribute, losses, dropped)
+    const headers = fitting.filter((header) => !isDeathRecord(header))
     const outgoing = { body: message.body, headers: flattenHeaders(headers, losses), properties, groupId }
     toPubSub(outgoing)
     return outgoing

@@ -3,11 +3,11 @@ import { Failure, isFailure } from '../../../shared/model/errors.ts'
 import type { Settings } from '../../../shared/providers/manifest.ts'
 import { salesforceSchema } from '../../../shared/providers/salesforce.ts'
 import { avroType } from '../../support/exact-avro.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { type Address, addressOf, HTTP_SCHEMES } from '../common/broker-url.ts'
 import { invalid } from '../common/failures.ts'
 import { GrpcApi, type Headers } from '../common/grpc.ts'
 import { httpRequest } from '../common/http.ts'
-import { parseJson } from '../common/json.ts'
 import { loadTls, type TlsOptions } from '../common/tls.ts'
 import { PROTO, type TopicInfo } from './protocol.ts'
 
@@ -27,7 +27,7 @@ async function requestToken(
   })
   const headers = { 'content-type': 'application/x-www-form-urlencoded' }
   const { status, body } = await httpRequest(url, { ...tls, method: 'POST', headers }, form.toString())
-  const token = (parseJson(body) as { access_token?: string } | null | undefined)?.access_token
+  const token = (tryParseJson(body) as { access_token?: string } | null | undefined)?.access_token
   if (token) return token
   const hint = "Check the consumer key and secret, the org's My Domain URL, and that the app allows client credentials."
   throw new Failure('auth', `${url.host} refused the sign-in with status ${status}.`, hint)

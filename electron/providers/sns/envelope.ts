@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { stringHeader } from '../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../shared/model/message.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { attributeHeader } from '../common/aws/attributes.ts'
-import { parseJson } from '../common/json.ts'
 
 /** A line break in a signed field would let one field pass for two. */
 const oneLine = z.string().regex(/^[^\r\n]*$/)
@@ -26,7 +26,7 @@ const envelopeSchema = z.object({
 export type Envelope = z.infer<typeof envelopeSchema>
 
 export function parseEnvelope(text: string): Envelope | undefined {
-  return envelopeSchema.safeParse(parseJson(text)).data
+  return envelopeSchema.safeParse(tryParseJson(text)).data
 }
 
 /** The body is what was published. The UnsubscribeURL is left out, since anyone who has it can unsubscribe. */

@@ -1,7 +1,7 @@
 import { isNumericType, valueText } from '../../../shared/model/headers.ts'
 import type { Message } from '../../../shared/model/message.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import { bodyAs } from '../common/bytes.ts'
-import { parseJson } from '../common/json.ts'
 
 type Members = Readonly<Record<string, unknown>>
 
@@ -61,7 +61,7 @@ function attributeValues({ headers }: Message): Members {
         const text = valueText(header)
         return [
           header.name,
-          isNumericType(header.type) ? Number(text) : header.subtype === 'Array' ? parseJson(text) : text,
+          isNumericType(header.type) ? Number(text) : header.subtype === 'Array' ? tryParseJson(text) : text,
         ]
       }),
   )
@@ -69,6 +69,6 @@ function attributeValues({ headers }: Message): Members {
 
 /** Throws for an operator that it does not know, rather than guess. */
 export function passesFilter(policy: string, scope: string | undefined, message: Message): boolean {
-  const subject = scope === 'MessageBody' ? parseJson(bodyAs('utf8', message.body)) : attributeValues(message)
+  const subject = scope === 'MessageBody' ? tryParseJson(bodyAs('utf8', message.body)) : attributeValues(message)
   return matches(JSON.parse(policy) as Members, subject)
 }

@@ -1,5 +1,6 @@
 import type { CheckResults } from '../../../shared/model/findings.ts'
 import type { Message } from '../../../shared/model/message.ts'
+import { tryParseJson } from '../../support/try-parse-json.ts'
 import type { AwsAccount } from '../common/aws/account.ts'
 import { nameInArn } from '../common/aws/arn.ts'
 import { deliveryObstacles } from '../common/aws/queue-policy.ts'
@@ -14,7 +15,6 @@ import {
   runChecks,
   type Verdict,
 } from '../common/checks.ts'
-import { parseJson } from '../common/json.ts'
 import { durationText } from '../common/time.ts'
 import type { Evidence } from '../contract.ts'
 import { deadLetterSources } from './list.ts'
@@ -99,7 +99,7 @@ interface Envelope {
 }
 
 function envelopeOf({ body }: Message): Envelope[] {
-  const envelope = parseJson(bodyAs('utf8', body)) as Envelope | null | undefined
+  const envelope = tryParseJson(bodyAs('utf8', body)) as Envelope | null | undefined
   return envelope?.Type === 'Notification' && typeof envelope.TopicArn === 'string' ? [envelope] : []
 }
 

@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { stringHeader } from '../../../../shared/model/headers.ts'
 import { type Message, PROPERTY } from '../../../../shared/model/message.ts'
-import { parseJson } from '../../common/json.ts'
+import { tryParseJson } from '../../../support/try-parse-json.ts'
 import { type Envelope, parseEnvelope } from '../envelope.ts'
 import { Refusal, type Verifier } from './verify.ts'
 
@@ -30,7 +30,7 @@ function presentsSecret({ headers }: IncomingMessage, secret: string): boolean {
 
 /** Whatever claims to come from SNS must prove it by its signature, with or without the secret. */
 function claimsToBeSns({ headers }: IncomingMessage, text: string): boolean {
-  const json = parseJson(text)
+  const json = tryParseJson(text)
   const looksNative = typeof json === 'object' && json !== null && ('TopicArn' in json || 'SigningCertURL' in json)
   return looksNative || Object.keys(headers).some((name) => name.startsWith('x-amz-sns-'))
 }
